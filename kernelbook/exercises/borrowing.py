@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from types import FrameType
 from typing import Any, Self
 
@@ -26,7 +27,7 @@ class Watch:
     def __init__(self, forbids: Sequence[str], allowed: Sequence[Any] = ()) -> None:
         self.borrowed = ""
         self.programs: list[int] = []
-        self._forbids, self._solutions = forbids, solutions()
+        self._forbids, self._solutions = tuple(forbids), solutions()
         self._packages = {name.partition(".")[0] for name in (*forbids, *self._solutions, "cvxpy")}
         self._classes = tuple(each for each in allowed if isinstance(each, type))
         self._codes = {each.__code__ for each in allowed if not isinstance(each, type)}
@@ -41,34 +42,40 @@ class Watch:
         sys.setprofile(self._previous)
 
     def _see(self, frame: FrameType, event: str, _: Any) -> None:
-        if event == "return" and frame is self._exempt:
+        if event == "call":
+            if self._exempt is None and not self.borrowed:
+                self._see_call(frame)
+        elif frame is self._exempt and event == "return":
             self._exempt = None
-        if event != "call" or self._exempt is not None or self.borrowed:
-            return
+
+    def _see_call(self, frame: FrameType) -> None:
         module, code = str(frame.f_globals.get("__name__")), frame.f_code
         if module.partition(".")[0] not in self._packages:
             return
-        owner = frame.f_locals.get("self", frame.f_locals.get("cls"))
+        variables = frame.f_locals
+        owner = variables.get("self", variables.get("cls"))
         owner = owner if owner is None or isinstance(owner, type) else type(owner)
+        name = owner.__name__ if owner else code.co_name
         importing = code.co_name == "<module>" or code.co_qualname == "__getattr__"
         if importing or code in self._codes or (owner and issubclass(owner, self._classes)):
             self._exempt = frame
-        elif any(_within(module, each) for each in self._solutions):
+        elif _within(module, self._solutions):
             self.borrowed = "the book's solution"
-        elif self._forbidden(module, name := owner.__name__ if owner else code.co_name):
+        elif _forbidden(module, name, self._forbids):
             self.borrowed = f"{module.partition('.')[0]}'s {name}"
-        elif _within(module, "cvxpy") and code.co_qualname == "Problem.solve":
-            self.programs.append(sum(each.size for each in frame.f_locals["self"].variables()))
-
-    def _forbidden(self, module: str, name: str) -> bool:
-        if name.startswith("<") or name == "wrapper":  # The call within names it better.
-            return False
-        return any(
-            _within(module, each)
-            or (each.endswith(f".{name}") and _within(module, each.rpartition(".")[0]))
-            for each in self._forbids
-        )
+        elif code.co_qualname == "Problem.solve" and _within(module, ("cvxpy",)):
+            self.programs.append(sum(each.size for each in variables["self"].variables()))
 
 
-def _within(module: str, package: str) -> bool:
-    return f"{module}.".startswith(f"{package}.")
+# These two are asked about each of the thousands of calls that cvxpy makes in one solve.
+@cache
+def _forbidden(module: str, name: str, forbids: tuple[str, ...]) -> bool:
+    if name.startswith("<") or name == "wrapper":  # The call within names it better.
+        return False
+    homes = [each.rpartition(".")[0] for each in forbids if each.endswith(f".{name}")]
+    return _within(module, (*forbids, *homes))
+
+
+@cache
+def _within(module: str, packages: tuple[str, ...]) -> bool:
+    return any(f"{module}.".startswith(f"{package}.") for package in packages)

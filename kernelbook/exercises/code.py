@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from kernelbook.exercises.compare import difference, show
+from kernelbook.exercises.compare import agrees, difference, show
 from kernelbook.exercises.core import Exercise
 from kernelbook.exercises.feedback import Result
 from kernelbook.exercises.plain import Raised
@@ -126,6 +126,10 @@ class Code(Exercise):
     def _fixed(self) -> list[Input]:
         return self._draw([0, FIXED_SEED], FIXED_SIZES)
 
+    @cached_property
+    def _parameters(self) -> list[str]:
+        return list(inspect.signature(self.reference).parameters)
+
     def _draw(self, entropy: list[int], sizes: Sequence[int]) -> list[Input]:
         rng = np.random.default_rng([zlib.crc32(self.id.encode()), *entropy])
         return [Input(case, draw(rng, size)) for case, draw in self.cases.items() for size in sizes]
@@ -187,8 +191,7 @@ class Code(Exercise):
             else:
                 fault = self._fault(trial, trial.input.output_of(self.reference))
             if fault:
-                names = inspect.signature(self.reference).parameters
-                given = zip(names, trial.input.arguments, strict=False)
+                given = zip(self._parameters, trial.input.arguments, strict=False)
                 return "\n".join(["With", *(f"  {k} = {show(v)}" for k, v in given), fault])
         calls = [(trial.input.arguments, trial.output) for trial in trials]
         return self.together(calls) if self.together else None
@@ -214,7 +217,7 @@ class Code(Exercise):
         def alike(theirs: Any, output: Any) -> bool:
             if isinstance(theirs, Raised) or isinstance(output, Raised):
                 return getattr(theirs, "kind", None) == getattr(output, "kind", None)
-            return difference(theirs, output, self.tolerance, finite=False) is None
+            return agrees(theirs, output, self.tolerance, finite=False)
 
         return all(alike(trial.input.output_of(function), trial.output) for trial in trials)
 

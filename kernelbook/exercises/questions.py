@@ -78,5 +78,5 @@ def is_blank(answer: Any) -> bool:
 
 def _only_imports(function: FunctionType) -> bool:
     """Whether it reads no variable, so that it can at most import and return a constant."""
-    steps = [each.opname for each in dis.get_instructions(function)]
+    steps = (each.opname for each in dis.get_instructions(function))
     return not any(step.startswith(_READS) or step == "STORE_FAST_LOAD_FAST" for step in steps)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kernelbook.exercises.code import Draw
-from kernelbook.exercises.compare import difference
+from kernelbook.exercises.compare import agrees
 from kernelbook.exercises.questions import Arguments, Function, call
 
 _SIZES = (6, 4, 3)
@@ -16,7 +16,7 @@ def separating(draw: Draw, reference: Function, *mistakes: Function, by: float =
     """The same draw, repeated at some sizes until each mistake is wrong `by` so much on one."""
 
     def shows(wrong: Function, given: Arguments) -> bool:
-        return difference(reference(*given), call(wrong, given), by) is not None
+        return not agrees(reference(*given), call(wrong, given), by)
 
     def redraw(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
         due = mistakes[_SIZES.index(size) :: len(_SIZES)] if size in _SIZES else ()

@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 import kernelbook as kb
 from kernelbook.exercises import Code, Number
 from kernelbook.exercises.chapters import max_margin
+from kernelbook.exercises.compare import agrees, difference, show
 from kernelbook.exercises.plain import from_json, plain, to_json
 from kernelbook.exercises.recorder import Recorder, with_answer
 
@@ -227,3 +228,37 @@ def test_one_seed_gives_one_set_of_inputs():
 def test_plain_data_survives_json(value):
     sent = json.dumps(to_json(plain(value)))
     assert repr(from_json(json.loads(sent))) == repr(plain(value))
+
+
+def test_an_array_is_shown_as_it_is_now_whatever_was_shown_before():
+    x = np.zeros(2)
+    assert [show(each) for each in (x, x.astype(int), x[None])] == [
+        "[0., 0.]",
+        "[0, 0]",
+        "[[0., 0.]]",
+    ]
+    x[:] = 1e-5, 1
+    assert show(x) == "[1.e-05, 1.e+00]"
+    with np.printoptions(suppress=True):
+        assert show(x) == "[0.00001, 1. ]"
+    assert show(np.arange(4).reshape(2, 2).T) == "[[0, 2], [1, 3]]"
+    assert show(np.zeros((0, 2), int)).startswith("[]")
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "tolerance", "same"),
+    [
+        ([8, 0], [8, 2], 0.25, True),
+        ([8, 0], [8, 2.001], 0.25, False),
+        ([8, 0], [8, 3j], 0.25, False),
+        ([np.inf, 0], [np.inf, 0.25], 0.25, True),
+        ([np.inf, 0], [np.inf, 0.5], 0.25, False),
+        ([1, 0], [1e9, 0], np.inf, True),
+        ([1, 0], [np.inf, 0], np.inf, False),
+        ([1, np.nan], [1, np.nan], 0.25, False),
+        ([], [], 0.25, True),
+    ],
+)
+def test_the_tolerance_goes_by_the_largest_finite_entry(expected, actual, tolerance, same):
+    assert agrees(expected, actual, tolerance) == same
+    assert (difference(expected, actual, tolerance) is None) == same

@@ -11,7 +11,7 @@ from kernelbook.drawing.scales import number
 from kernelbook.exercises import Code, MultipleChoice, Number, Widget
 from kernelbook.exercises.builds import kernel_trick as build
 from kernelbook.exercises.code import Trial
-from kernelbook.exercises.compare import difference, show
+from kernelbook.exercises.compare import agrees, show
 from kernelbook.explorers.gallery import kernel_builder, sum_of_bumps
 from kernelbook.kernels import Gaussian, Polynomial, check_psd
 
@@ -87,7 +87,7 @@ def _real(features):
 
 
 def _agree(F, G, K):
-    return F.shape[1] == G.shape[1] and difference(K, F @ G.T, 1e-5) is None
+    return F.shape[1] == G.shape[1] and agrees(K, F @ G.T, 1e-5)
 
 
 def gives_the_kernel(features, X, c):
