@@ -148,6 +148,33 @@ def _damped_with(**slip):
     return lambda *arguments: _path(*arguments, **slip)[0]
 
 
+def _giving_up(K, y, a, b, C, n_steps, objective, step):
+    """It stays where it is if a quarter of the way is still too far."""
+    for _ in range(n_steps):
+        pair, [(_, changes)] = _path(K, y, a, b, C, 1, objective, step, most=2)
+        a, b = pair if changes[-1] <= 0 else (a, b)
+    return a, b
+
+
+def very_far(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
+    """One step, which is halved five or six times. No comparison of objectives is near a tie."""
+    while True:
+        K, y, a, *_ = start(rng, size, far=False)
+        arguments = (
+            K,
+            y,
+            a,
+            float(rng.choice([-7, 7])),
+            10 * cost(rng),
+            1,
+            given_objective,
+            given_step,
+        )
+        [(length, changes)] = _path(*arguments)[1]
+        if 1 / 64 <= length <= 1 / 32 and np.abs(changes).min() > 1e-5:
+            return arguments
+
+
 def start(rng: np.random.Generator, size: int, *, far: bool) -> tuple[Any, ...]:
     """No comparison of objectives is near a tie.
 
@@ -155,6 +182,8 @@ def start(rng: np.random.Generator, size: int, *, far: bool) -> tuple[Any, ...]:
     the first would still leave a weight above zero, so that a second could follow it. At size 6
     the second refuses a try whose objective is below the starting pair's.
     """
+    if far and size == 3:
+        return very_far(rng, size)
     while True:
         K, y = problem(rng, size + 2)
         a = signed(rng, len(y)) / 5
@@ -294,6 +323,14 @@ EXERCISES = [
             "One halving may not be enough. Go on until the objective is no higher.": (
                 _damped_with(most=1)
             ),
+            **{
+                f"{count} halvings may not be enough. Go on until the objective is no higher.": (
+                    _damped_with(most=most)
+                )
+                for most, count in ((2, "Two"), (3, "Three"))
+            },
+            "This gives up if a quarter of the way is too far. Go on halving: a short enough "
+            "step lowers the objective.": _giving_up,
             "The length stays short after a halving. Begin every step with the full length.": (
                 _damped_with(carry=True)
             ),

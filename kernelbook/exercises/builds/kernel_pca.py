@@ -36,18 +36,22 @@ def combinations(rng: np.random.Generator, size: int, *, uneven: bool) -> tuple[
 def starts(rng: np.random.Generator, size: int, *, remote: bool) -> tuple[Any, ...]:
     """Each point starts near its heaviest row, where the negative weights cannot prevail.
 
-    If `remote`, one point must stay: it is far away, or at size 4 its weights are negated.
+    If `remote`, one point must stay: it is far away, or at size 4 its weights are negated. At
+    size 3 it is 8 bandwidths from the nearest row, where its total is about 1e-14 and not yet 0.
     """
     X, heaviest = _rows(rng, size + 2), rng.integers(size + 2, size=size + 1)
     weights = rng.uniform(-0.03, 0.3, (size + 1, size + 2))
     weights[np.arange(size + 1), heaviest] = 0.5
     Z = X[heaviest] + rng.uniform(-0.5, 0.5, (size + 1, 2))
-    stays = rng.integers(size + 1)
-    if remote and size == 4:
+    stays, h = rng.integers(size + 1), float(rng.choice([0.8, 1.5, 2]))
+    if remote and size == 3:
+        last = X[:, 0].argmax()
+        Z[stays], weights[stays, last] = X[last] + [8 * h, 0], 0.5
+    elif remote and size == 4:
         weights[stays] *= -1
     elif remote:
         Z[stays] += 500
-    return X, weights.round(2), Z.round(1), float(rng.choice([0.8, 1.5, 2])), 1 + size % 3
+    return X, weights.round(2), Z.round(1), h, 1 + size % 3
 
 
 def embedded_distances(k, X, X_new, m):
@@ -143,14 +147,17 @@ def preimage_steps(X, weights, Z, h, steps):
     return Z
 
 
-def _guarding_the_size(X, weights, Z, h, steps):
-    """Negating a point's weights leaves its step as it was, and gets it past the guard."""
-    return preimage_steps(X, weights * np.sign(weights.sum(axis=1, keepdims=True)), Z, h, steps)
+def _moving_if(guard):
+    """`preimage_steps` with another test of each point's total."""
 
+    def moved(X, weights, Z, h, steps):
+        for _ in range(steps):
+            pull = weights * np.exp(-np.sum((Z[:, None] - X) ** 2, axis=2) / (2 * h**2))
+            total = pull.sum(axis=1, keepdims=True)
+            Z = np.where(guard(total), pull @ X / total, Z)
+        return Z
 
-def _unguarded(X, weights, Z, h, steps):
-    moved = _guarding_the_size(X, weights, Z, h, steps)
-    return np.where(np.all(moved == Z, axis=1, keepdims=True), np.nan, moved)
+    return moved
 
 
 EXERCISES = [
@@ -261,9 +268,13 @@ EXERCISES = [
         forbids=READY_MADE,
         mistakes={
             "Far from every row, the kernel values round to zero and this divides 0 by 0. Leave "
-            "such a point where it is.": _unguarded,
+            "such a point where it is.": _moving_if(lambda total: True),
             "A negative Σ cᵢ is below 1e-12 too, and its step would lead uphill. Leave such a "
-            "point where it is.": _guarding_the_size,
+            "point where it is.": _moving_if(lambda total: abs(total) >= 1e-12),
+            "This moves a point whose Σ cᵢ is positive but below 1e-12. Compare the sum with "
+            "1e-12, not with 0.": _moving_if(lambda total: total > 0),
+            "This leaves a point only if its Σ cᵢ is exactly 0. A tiny or negative sum is below "
+            "1e-12 too.": _moving_if(lambda total: total != 0),
             "This is the effect of one step. Work out the kernel values afresh at each new z.": (
                 lambda X, weights, Z, h, steps: preimage_steps(X, weights, Z, h, 1)
             ),

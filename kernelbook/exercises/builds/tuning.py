@@ -97,8 +97,19 @@ def _grid(X, y, fold, gammas, lams, *, scale_on=_on_training, centre_on=_on_trai
     return np.stack(errors, axis=2)
 
 
+def _tied_errors(rng: np.random.Generator) -> Any:
+    """The cell to choose has a mean of exactly the limit, which is the least mean plus 1/8.
+
+    Every step is exact in binary. A last digit lost in the standard error is lost again in the sum.
+    """
+    eighths = [[[5, 7, 5, 7], [1, 1, 1, 1]], [[-1, -1, -1, 3], [4, 2, 4, 2]]]
+    return rng.integers(5, 7) + np.array(eighths) / 8
+
+
 def error_table(rng: np.random.Generator, size: int, *, rising: bool) -> tuple[Any, ...]:
     gammas, lams = 2.0 ** np.arange(-3, size // 2 - 1), 3.0 ** np.arange(size // 3 + 2) / 10
+    if rising and size == 1:
+        return _tied_errors(rng), gammas, lams
     errors = rng.uniform(4, 5, (len(gammas), len(lams), 1))
     errors = errors + rng.normal(0, 0.6, (len(gammas), len(lams), 3 + size % 3))
     if not rising:
@@ -115,11 +126,15 @@ def cautious_cell(errors, gammas, lams):
     return gammas[row], lams[good[row]].max(), limit
 
 
-def _cell(errors, gammas, lams, *, ddof=1, root=0.5, key=lambda gamma, lam, mean: (gamma, -lam)):
+def _most_regularised(gamma, lam, mean):
+    return gamma, -lam
+
+
+def _cell(errors, gammas, lams, *, ddof=1, root=0.5, within=np.less_equal, key=_most_regularised):
     means = errors.mean(axis=2)
     best = errors.reshape(means.size, -1)[means.argmin()]
     limit = best.mean() + best.std(ddof=ddof) / len(best) ** root
-    good = [(gammas[i], lams[j], means[i, j]) for i, j in np.argwhere(means <= limit)]
+    good = [(gammas[i], lams[j], means[i, j]) for i, j in np.argwhere(within(means, limit))]
     return *min(good, key=lambda cell: key(*cell))[:2], limit
 
 
@@ -138,6 +153,7 @@ MISCHOSEN = {
     ),
     "NumPy's std divides by k unless it is given ddof=1.": partial(_cell, ddof=0),
 }
+AT_THE_LIMIT = "A cell whose mean equals the limit is within it. Compare with <=, not <."
 
 
 def rare_class(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
@@ -271,7 +287,7 @@ EXERCISES = [
             for name, rising in {"a rising grid": True, "a grid in another order": False}.items()
         },
         forbids=(),
-        mistakes=MISCHOSEN,
+        mistakes={**MISCHOSEN, AT_THE_LIMIT: partial(_cell, within=np.less)},
         hints=[
             "`np.unravel_index` turns the result of `argmin` into a row and a column.",
             "List the cells within the limit, and sort them by $(\\gamma, -\\lambda)$.",

@@ -1,11 +1,14 @@
 """Exercises for the chapter on Gaussian processes."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from kernelbook.exercises import Code, MultipleChoice, Number, Widget
+from kernelbook.exercises.code import Trial
+from kernelbook.exercises.compare import agrees
 from kernelbook.explorers.gallery import posterior_draws
 from kernelbook.kernels import Gaussian, Laplacian, Linear
 from kernelbook.models import GaussianProcess
@@ -46,9 +49,14 @@ def uneven_readings(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
     return some_kernel(rng, size), X, targets(rng, n), distinct_variances(rng, n), X_new
 
 
-def evidence_inputs(rng: np.random.Generator, size: int, *, large: bool) -> tuple[Any, ...]:
-    """In the large units, even the determinant's square root is above 10³⁶⁰."""
-    n, unit = (size + 19, 1e20) if large else (size + 1, 1.0)
+def evidence_inputs(rng: np.random.Generator, size: int, *, extreme: bool) -> tuple[Any, ...]:
+    """In the large units, even the determinant's square root is above 10³⁶⁰.
+
+    At size 3 the units are small instead, so that any fixed jitter swamps the variances.
+    """
+    n, unit = size + 1, 1.0
+    if extreme:
+        n, unit = (n, 1e-8) if size == 3 else (size + 19, 1e20)
     K = some_kernel(rng, size)(rows(rng, n))
     return unit**2 * K, unit * targets(rng, n), unit**2 * distinct_variances(rng, n)
 
@@ -132,6 +140,24 @@ def _by_determinant(K, y, noises):
     with np.errstate(over="ignore"):
         overflows = np.isinf(np.linalg.det(K + np.diag(noises)))
     return -np.inf if overflows else log_evidence(K, y, noises)
+
+
+JITTER = (
+    "This goes wrong when the variances are tiny. Does it add a fixed jitter, such as 1e-8, to "
+    "the diagonal? No fixed amount is small in all units, and the noise already makes the matrix "
+    "invertible."
+)
+
+
+class AnyUnits(Code):
+    """A jitter may be of any size, so it is known by being far out in the small units alone."""
+
+    def _recognise(self, trials: Sequence[Trial]) -> str:
+        def like_a_jitter(trial: Trial) -> bool:
+            tiny = bool(trial.input.arguments[2].max() < 1e-12)
+            return agrees(trial.input.output_of(self.reference), trial.output, 1e-3) != tiny
+
+        return super()._recognise(trials) or JITTER * all(map(like_a_jitter, trials))
 
 
 def noise_slopes(K, y, group, variances):
@@ -319,20 +345,23 @@ EXERCISES = [
             the noise keeps $K_y$ invertible.
         """,
     ),
-    Code(
+    AnyUnits(
         "gaussian-processes/log-evidence",
         "Build a Gaussian process with uneven noise, part 2: the marginal likelihood",
         log_evidence,
         difficulty=2,
         cases={
-            "a few readings": lambda rng, size: evidence_inputs(rng, size, large=False),
-            "very large numbers": lambda rng, size: evidence_inputs(rng, size, large=True),
+            "a few readings": lambda rng, size: evidence_inputs(rng, size, extreme=False),
+            "very large or very small numbers": (
+                lambda rng, size: evidence_inputs(rng, size, extreme=True)
+            ),
         },
         forbids=READY_MADE,
         mistakes={
             "The determinant overflows. Find its logarithm directly, as np.linalg.slogdet does.": (
                 _by_determinant
             ),
+            JITTER: lambda K, y, noises: log_evidence(K, y, noises + 1e-10),
             "The constant −(n/2) log 2π is missing.": (
                 lambda K, y, noises: log_evidence(K, y, noises) + len(y) * np.log(2 * np.pi) / 2
             ),

@@ -20,6 +20,15 @@ def candidates(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
     return signs * y * rng.integers(1, 30, (m, n)) / 10, y, float(rng.choice([0.01, 0.05, 0.1]))
 
 
+def on_the_boundary(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
+    """One of the winner's errors is a score of exactly zero."""
+    scores, y, delta = candidates(rng, size)
+    wrong = y * scores < 0
+    winner = wrong.sum(axis=1).argmin()
+    scores[winner, wrong[winner].argmax()] = 0
+    return scores, y, delta
+
+
 def winners_bound(scores, y, delta):
     errors = np.mean(y * scores <= 0, axis=1)
     m, n = scores.shape
@@ -29,6 +38,10 @@ def winners_bound(scores, y, delta):
 def _shortlisted_bound(scores, y, delta):
     errors = np.mean(y * scores <= 0, axis=1)
     return winners_bound(scores[errors <= np.median(errors)], y, delta)
+
+
+def _forgiving_zero(bound):
+    return lambda scores, y, delta: bound(np.where(scores == 0, y, scores), y, delta)
 
 
 def _counting(count):
@@ -157,8 +170,15 @@ def unit_margins(K, y, a, b):
 def many_margins(rng: np.random.Generator, size: int) -> tuple[Any, ...]:
     """At size 1 there are too few rows for any guarantee. The best B is above 20 at size 3.
 
-    There the bound at B = 1 is above 1. At size 6 that bound is the best.
+    There the bound at B = 1 is above 1. At size 6 that bound is the best. At size 4 the bounds
+    start below 1, rise, and then fall below the first.
+
+    No B above √n / 2 can win, so the best is never above 31. To put it above 100 would take more
+    than 40,000 rows, on which a right but plain search would run out of time or memory.
     """
+    if size == 4:
+        narrow = rng.normal(0.075, 0.001, 2000).round(3)
+        return rng.permutation(np.append(narrow, np.ones(2000))), 0.5, 0.05
     if size == 3:
         return rng.normal(0.04, 0.002, 4000).round(3), 0.5, 0.05
     if size == 6:
@@ -178,7 +198,13 @@ def risk_certificate(margins, R, delta):
     return best
 
 
-def _certificate(*, loss=None, constant=1, factor=2, shared=True, most=1.0, largest=50):
+def _before_a_rise(bounds):
+    return bounds[np.argmax(np.diff(bounds, append=np.inf) > 0)]
+
+
+def _certificate(
+    *, loss=None, constant=1, factor=2, shared=True, most=1.0, largest=50, pick=np.min
+):
     """`risk_certificate` with one of its ingredients changed."""
 
     def certificate(margins, R, delta):
@@ -187,7 +213,7 @@ def _certificate(*, loss=None, constant=1, factor=2, shared=True, most=1.0, larg
         losses = loss(scaled) if loss else np.clip(1 - scaled, 0, 1)
         confidence = np.sqrt(np.log((B * (B + 1) if shared else 1) / delta) / (2 * n))
         bounds = losses.mean(axis=1) + factor * B * np.sqrt((R**2 + constant) / n) + confidence
-        return min(most, bounds.min())
+        return min(most, pick(bounds))
 
     return certificate
 
@@ -218,7 +244,10 @@ EXERCISES = [
         "Find the bug: a guarantee for the winner",
         winners_bound,
         difficulty=2,
-        cases={"candidates of unequal quality": candidates},
+        cases={
+            "candidates of unequal quality": candidates,
+            "a score of exactly zero": on_the_boundary,
+        },
         bug=_shortlisted_bound,
         forbids=(),
         mistakes={
@@ -232,6 +261,11 @@ EXERCISES = [
             ),
             "Classifiers that agree on these rows may differ on others. The list was fixed before "
             "the rows were seen, so count them all.": _counting(lambda m, n: m - 1),
+            "A score of exactly zero counts as an error, so the starter's <= was right.": (
+                _forgiving_zero(winners_bound)
+            ),
+            "The bug is still there. The starter's <= was right: a score of exactly zero counts "
+            "as an error.": _forgiving_zero(_shortlisted_bound),
             "The allowance is right, but it belongs to the winner's own error, not the mean.": (
                 lambda scores, y, delta: (
                     winners_bound(scores, y, delta)
@@ -481,6 +515,8 @@ EXERCISES = [
             ),
             "The factor 2 on the complexity is missing.": _certificate(factor=1),
             "When every bound is above 1, return 1.": _certificate(most=np.inf),
+            "The search stops at the first rise, but the bounds can rise and then fall again. "
+            "Stop only when no larger B can win.": _certificate(pick=_before_a_rise),
             **{
                 f"The search stops at B = {last}. With many rows and narrow margins, the best B "
                 "is larger.": _certificate(largest=last)
