@@ -182,6 +182,7 @@ def _grade(args: argparse.Namespace) -> None:
         _scheme(args),
         chosen=bool(args.scheme or args.chapters or args.only),
         listed=bool(args.scheme or args.only or args.add),
+        whole_chapters=not (args.scheme or args.only),
         scheme_file=args.scheme,
         limits=_limits(args),
         jobs=math.ceil(args.jobs or cpu_count()),
@@ -193,6 +194,7 @@ def _grade(args: argparse.Namespace) -> None:
 
 
 def _gradescope(args: argparse.Namespace) -> None:
+    from kernelbook.classroom.grading.additions import added
     from kernelbook.classroom.grading.gradescope import write_autograder
 
     if not (args.scheme or args.chapters or args.only):
@@ -205,3 +207,14 @@ def _gradescope(args: argparse.Namespace) -> None:
     _say(f"Wrote {args.out}. In Gradescope, set the autograder's points to {scheme.total:g}.")
     if whole.written:
         _say(f"It leaves out the written questions. Mark them there: {', '.join(whole.written)}.")
+    if not (args.scheme or args.only):
+        # No notebook is at hand to say which release set the homework, or how much of a chapter.
+        _say("Whole chapters count. If you set only some exercises, give --scheme or --only.")
+        if later := [
+            id for chapter in scheme.chapters for id in added(chapter) if id in scheme.points
+        ]:
+            _say(
+                "Warning: notebooks from an earlier release may lack these, and would lose their "
+                f"points: {', '.join(later)}. For such notebooks, write the zip again with the "
+                "--scheme that assign wrote beside them."
+            )

@@ -30,10 +30,14 @@ NO_VARIANT = "It varies by student, and no variant was set under this name."
 
 
 class Outline(NamedTuple):
-    """A notebook's code `cells`, and the ids of its `written` questions without their answers."""
+    """A notebook's code `cells`, and the ids of its `written` questions without their answers.
+
+    `chapter` is what its metadata says, on which no mark may rest.
+    """
 
     cells: Sequence[str]
     written: Sequence[str]
+    chapter: str
 
 
 def outlines(students: Sequence[Student]) -> list[Outline]:
@@ -42,7 +46,7 @@ def outlines(students: Sequence[Student]) -> list[Outline]:
     for file in (file for student in students for file in student.files):
         with suppress(BookError):  # The student's status will say why.
             notebook = file.notebook()
-            found.append(Outline(notebook.cells, list(notebook.written)))
+            found.append(Outline(notebook.cells, list(notebook.written), notebook.chapter))
     return found
 
 

@@ -17,7 +17,8 @@ class Request:
     """The command's options, each None or empty if it was not given.
 
     `chosen` says that the instructor named the chapters that count, `listed` that they named each
-    exercise, and `scheme_file` in which file, if any.
+    exercise, and `scheme_file` in which file, if any. Unless they gave a scheme or ``--only``,
+    `whole_chapters` count.
     """
 
     submissions: Path
@@ -25,6 +26,7 @@ class Request:
     scheme: Scheme
     chosen: bool
     listed: bool
+    whole_chapters: bool
     scheme_file: Path | None
     limits: Limits
     jobs: int

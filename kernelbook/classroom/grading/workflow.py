@@ -7,8 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from kernelbook.classroom.assignments import Assignment
-from kernelbook.classroom.grading import batch, changes, reports, similarity
-from kernelbook.classroom.grading.additions import added, were_set
+from kernelbook.classroom.grading import batch, changes, reports, similarity, unset
+from kernelbook.classroom.grading.additions import added, too_new
 from kernelbook.classroom.grading.canvas import NOTHING, Gradebook
 from kernelbook.classroom.grading.files import write_whole
 from kernelbook.classroom.grading.final import Final, Policy, finalise
@@ -49,7 +49,9 @@ def grade(request: Request, say: Say) -> None:
     ours = [*out, *given, *scheme.files, *scheme.replacements, *scheme.data.values()]
     with find_class(request.submissions, roster, ours) as download:
         found = [download.naming, *download.notices]
-        scheme, left_out = _counted(request, scheme, download.students, old)
+        notebooks = batch.outlines(download.students) if request.whole_chapters else []
+        scheme, left_out = _counted(request, scheme, notebooks, old)
+        doubtful = unset.seem_unset(scheme, notebooks)
         found += left_out
         for line in (*carried, *(found[:1] if request.students else found)):
             say(line)
@@ -65,6 +67,11 @@ def grade(request: Request, say: Say) -> None:
     assignments = read_assignments(find_root(), scheme)
     policy = Policy(request.late_penalty or 0.0, request.scale)
     finals = [finalise(g, marks[g.student.name], scheme, policy, assignments) for g in grades]
+    warning = unset.warning(doubtful, scheme) if doubtful else []
+    if doubtful:
+        finals = [
+            replace(f, notes=f.notes + [unset.note(doubtful)] * f.grade.graded) for f in finals
+        ]
     new = replace(
         old,
         points=dict(scheme.points),
@@ -78,7 +85,7 @@ def grade(request: Request, say: Say) -> None:
     leads = _leads(finals, scheme, assignments)
     summary = reports.summary(finals, scheme, request.seed or 0)
     say(summary.partition("\n")[0])
-    _write(out, finals, scheme, last, new, "\n".join([summary, *leads, *found, ""]), say)
+    _write(out, finals, scheme, last, new, "\n".join([*warning, summary, *leads, *found, ""]), say)
     if gradebook:
         scores = [(each.grade.student, _score_or_reason(each)) for each in finals]
         for line in gradebook.fill(scores, policy.scale or scheme.total, out.canvas):
@@ -88,17 +95,16 @@ def grade(request: Request, say: Say) -> None:
         say(f"{out.canvas} is out of date. Give --gradebook and --column to write it again.")
     if old.standings:
         _tell_changes(changed, out, say)
-    for line in (*changes.outdated_marks(old, new), *_advice(finals, fresh, policy, out, leads)):
+    advice = _advice(finals, fresh, policy, out, leads)
+    for line in (*changes.outdated_marks(old, new), *advice, *warning):
         say(line)
 
 
 def _counted(
-    request: Request, scheme: Scheme, students: Sequence[Student], old: Record
+    request: Request, scheme: Scheme, notebooks: Sequence[batch.Outline], old: Record
 ) -> tuple[Scheme, list[str]]:
     """The part of the scheme that was set, as far as the notebooks tell, and what is left out."""
-    if request.chosen and request.listed:
-        return scheme, []
-    notebooks, lines = batch.outlines(students), []
+    lines = []
     if not request.chosen:
         part, strange = batch.found_in(notebooks, scheme)
         scheme = scheme.within(map(chapter_of, old.points)) if request.students else part
@@ -108,8 +114,8 @@ def _counted(
         if request.students:
             later = [id for id in later if id not in old.points]
         else:
-            newer = {chapter for chapter in scheme.chapters if were_set(chapter, notebooks)}
-            later = [id for id in later if chapter_of(id) not in newer]
+            lacking = {id for chapter in scheme.chapters for id in too_new(chapter, notebooks)}
+            later = [id for id in later if id in lacking]
         scheme = scheme.only([id for id in scheme.points if id not in later])
         lines += [f"Not counted, as most notebooks lack them: {', '.join(later)}."] * bool(later)
     return scheme, lines

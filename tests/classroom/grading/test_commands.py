@@ -10,7 +10,8 @@ import pytest
 from kernelbook import cli, exercise
 from kernelbook.classroom.chapters import read_chapter
 from kernelbook.classroom.citations import Bibliography
-from kernelbook.classroom.grading.additions import RELEASED
+from kernelbook.classroom.grading.additions import RELEASED, too_new
+from kernelbook.classroom.grading.batch import Outline
 from kernelbook.classroom.grading.recognition import chapters_in
 from kernelbook.classroom.grading.scheme import choose
 from kernelbook.classroom.notebooks import to_notebook
@@ -153,9 +154,65 @@ def test_the_first_releases_homework_keeps_its_total_without_a_scheme(tmp_path, 
 def test_each_chapter_starts_with_the_exercises_of_the_first_release():
     scheme = Path(__file__).with_name("format-1") / "homework.scheme.json"
     released = set(json.loads(scheme.read_bytes())["points"])
-    for chapter, count in RELEASED.items():
+    for chapter in {id.partition("/")[0] for id in released}:
         ids = [each.id for each in chapter_exercises(chapter)]
-        assert [id for id in ids if id in released] == ids[:count]
+        assert [id for id in ids if id in released] == ids[: RELEASED[chapter][0]]
+
+
+def test_each_chapter_starts_with_the_exercises_of_the_second_release_under_their_names():
+    released = json.loads(Path(__file__).with_name("released-exercises.json").read_bytes())
+    for chapter, names in released.items():
+        present = [(each.id, each.name) for each in chapter_exercises(chapter)]
+        assert present[: len(names)] == list(names.items())
+        assert len(names) in RELEASED[chapter]
+
+
+def test_a_chapter_that_is_new_or_has_grown_has_its_size_recorded():
+    sizes = {chapter: len(chapter_exercises(chapter)) for chapter in chapter_names()}
+    assert {chapter: counts[-1] for chapter, counts in RELEASED.items()} == sizes
+
+
+@pytest.mark.parametrize(
+    ("sizes", "counted"),
+    [([7], 7), ([9], 9), ([11], 11), ([7, 7, 11], 7), ([7, 9, 11], 9), ([7, 11], 11), ([], 7)],
+)
+def test_homework_keeps_the_total_of_its_own_release(monkeypatch, sizes, counted):
+    monkeypatch.setitem(RELEASED, "max-margin", (7, 9, 11))
+    exercises = chapter_exercises("max-margin")[:11]
+    notebooks = [Outline([each.call for each in exercises[:size]], [], "") for size in sizes]
+    assert too_new("max-margin", notebooks) == [each.id for each in exercises[counted:]]
+
+
+def test_chosen_exercises_without_their_scheme_bring_a_warning(tmp_path, graded, capsys):
+    assert assign("max-margin", "--only", MARGIN, "--solutions", "--out", tmp_path / "hw") == 0
+    shutil.copytree(tmp_path / "hw", tmp_path / "in")
+    for options in ([], ["--chapters", "6"], ["--student", "max-margin"]):
+        (row,) = graded(*options).values()
+        assert (row["score"], row["max_score"]) == ("1", "7")
+        assert row["status"] == "no scheme: most notebooks lack 6 of the exercises that count"
+        warning, remedy = capsys.readouterr().out.splitlines()[-2:]
+        assert "6 of the 7 points" in warning and "max-margin/recover" in warning
+        assert MARGIN not in warning and "--scheme" in remedy
+        assert (tmp_path / "grades-summary.txt").read_text(encoding="utf-8").startswith(warning)
+    for options in (["--scheme", tmp_path / "hw.scheme.json"], ["--only", MARGIN]):
+        (row,) = graded(*options).values()
+        assert (row["score"], row["max_score"], row["status"]) == ("1", "1", "ok")
+        assert "Warning" not in capsys.readouterr().out
+
+
+def test_a_homework_of_private_questions_alone_brings_the_warning_too(tmp_path, private, graded):
+    only = ["--only", "max-margin/double", "--solutions"]
+    assert assign("max-margin", "--private", private, *only, "--out", tmp_path / "hw") == 0
+    (row,) = graded("--private", private, source=tmp_path / "hw").values()
+    assert row["status"].endswith("no scheme: most notebooks lack 10 of the exercises that count")
+
+
+def test_a_student_who_deletes_questions_changes_no_maximum_and_no_status(hand_in, graded):
+    hand_in("ann.ipynb", solved(MARGIN), exercise(MARGIN).call)
+    hand_in("bo.ipynb", *(f"{e.name} = None\n{e.call}" for e in chapter_exercises("max-margin")))
+    total = f"{choose(['max-margin']).total:g}"
+    rows = [(row["score"], row["max_score"], row["status"]) for row in graded().values()]
+    assert rows == [("1", total, "ok"), ("0", total, "ok")]
 
 
 def test_private_exercises_are_graded_and_never_handed_out(tmp_path, private, hand_in, graded):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -66,3 +67,17 @@ def test_marks_are_written_as_they_come_and_the_deadline_keeps_them(tmp_path, ha
     gradescope.run(tmp_path, Limits(timeout=600), seed=0, deadline=15)
     results = json.loads(path.read_bytes())
     assert results["score"] == 2 and "ran out of time" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "whole", "grown"),
+    [("max-margin", True, True), ("rkhs", True, False), ("--only 6.1 6.11", False, False)],
+)
+def test_whole_chapters_come_with_what_older_notebooks_lack(tmp_path, capsys, choice, whole, grown):
+    assert cli.main(["gradescope", "--out", str(tmp_path / "a.zip"), *choice.split()]) == 0
+    said = capsys.readouterr().out
+    assert ("Whole chapters count" in said, "earlier release" in said) == (whole, grown)
+    if grown:
+        first = Path(__file__).with_name("format-1") / "homework.scheme.json"
+        ids, old = choose([choice]).points, json.loads(first.read_bytes())["points"]
+        assert re.findall(r"max-margin/[\w-]+", said) == [id for id in ids if id not in old]
