@@ -11,7 +11,10 @@ import kernelbook as kb
 from kernelbook.models.wrapper import clone
 from kernelbook.moved import MOVED, PICKLE_FORMAT
 
-SAVED = pickle.loads((Path(__file__).parent / "format-1" / "models.pickle").read_bytes())
+SAVED, SAVED_2 = (
+    pickle.loads((Path(__file__).parent / folder / "models.pickle").read_bytes())
+    for folder in ("format-1", "format-2")
+)
 
 
 def assert_same(actual, expected, tolerance):
@@ -23,8 +26,17 @@ def assert_same(actual, expected, tolerance):
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda saved: saved[1])
 def test_a_model_of_format_1_loads_whole_and_can_be_saved_and_fitted_again(saved):
-    stored, _, data, X, calls, values = saved
-    assert b"_format" not in stored
+    assert b"_format" not in saved[0]
+    assert_whole(*saved)
+
+
+@pytest.mark.parametrize("saved", SAVED_2, ids=lambda saved: saved[1])
+def test_a_model_of_format_2_loads_whole_and_can_be_saved_and_fitted_again(saved):
+    assert b"_format" in saved[0]
+    assert_whole(*saved)
+
+
+def assert_whole(stored, _, data, X, calls, values):
     loaded = pickle.loads(stored)
     refitted = clone(loaded).fit(*data)
     for name, expected in calls.items():

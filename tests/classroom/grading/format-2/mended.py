@@ -1,0 +1,3 @@
+from kernelbook.exercises import Number
+
+EXERCISES = [Number("max-margin/total", "The total", 12, reason="", hints=[], explanation="")]
