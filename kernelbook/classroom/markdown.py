@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from kernelbook import course
 from kernelbook.classroom.chapters import (
     Block,
     Cell,
@@ -170,6 +171,10 @@ class PlainMarkdown:
         if url.scheme:
             return f"[{text}]({target})"
         page = self._path.parent / url.path if url.path else self._path
+        name, home = re.sub(r"^\.\.?/", "", unquote(url.path)), course.folder()
+        if home and name.startswith("data/") and name in course.files(home, "data"):
+            # The notebook's first cell writes it there.
+            return f"`{name}`" if text.strip("`") in ("", name) else f"{text} (`{name}`)"
         if page.suffix != ".md" or not page.is_file():
             raise MarkupError(self._path, line, f"{target} is not a page of the book")
         if not text:

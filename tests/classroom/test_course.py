@@ -194,3 +194,19 @@ def test_a_fault_is_named_in_the_lecturers_own_file(course, capsys, name, conten
 def test_a_page_of_only_problems_says_how_to_set_them(tmp_path, capsys):
     assert main(["assign", "projects", "--out", str(tmp_path / "out")]) == 1
     assert "--only: projects/problem-concrete " in capsys.readouterr().err
+
+
+def test_a_link_into_data_finds_its_file_and_a_notebook_gives_its_path(course, capsys):
+    for name in ("a b.csv", "unlinked.csv", ".hidden.csv"):
+        (course / "data" / name).write_text(name, encoding="utf-8")
+    links = "[These](data/greenhouse.csv), [those](../data/a%20b.csv), `data/unlinked.csv`"
+    write(course, "week.md", f"{FRONT_MATTER}# Week\n\n{links}")
+    contents(course, "book/week")
+    assert "These (`data/greenhouse.csv`), those (`data/a b.csv`)," in notebooks(course)["week"]
+    root = find_root()
+    assert set(root.rglob("*.csv")) == {root / "book/data/greenhouse.csv", root / "data/a b.csv"}
+
+    write(course, "week.md", f"{FRONT_MATTER}# Week\n\n[No](data/.hidden.csv)")
+    assert main(["notebooks", str(course / "again")]) == 1
+    assert "data/.hidden.csv is not a page" in capsys.readouterr().err
+    assert not list(root.rglob("*.csv"))

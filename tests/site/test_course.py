@@ -76,6 +76,7 @@ def test_a_course_publishes_what_it_names_and_nothing_else(tmp_path, monkeypatch
     write("_config.yml", f"title: '{TITLE}'\nauthor: A <i>B\nkernelbook_format: 1")
     write("_toc.yml", TOC)
     week = "# Week\n\nOkapizoo. <!-- Quokkazoo --> ![A plan](<a plan.svg>)"
+    week += " [Readings](data/greenhouse.csv) [Readings](../data/greenhouse.csv)"
     write("book/week.md", f"{week}\n\n[Answers](key.txt) ![Answers](key.svg)")
     write("book/key.txt", "Wombatzoo")
     write("book/key.svg", "<svg><title>Wombatzoo</title></svg>")
@@ -91,6 +92,9 @@ def test_a_course_publishes_what_it_names_and_nothing_else(tmp_path, monkeypatch
     assert "A <i>B" in footer and "the kernelbook authors, under CC BY 4.0" in footer
     assert page("book/week").select_one("article h1").text.startswith("2 Week")
     assert (site / "book" / page("book/example").select_one("article img")["src"]).is_file()
+    linked = [a["href"] for a in page("book/week").select("article a") if a.text == "Readings"]
+    readings = (course / "data" / "greenhouse.csv").read_bytes()
+    assert [(site / "book" / href).read_bytes() for href in linked] == [readings] * 2
     assert page("book/notation").select('a[href="credits.html#not-in-this-course"]')
     assert [a["href"][:12] for a in page("book/gallery").select("a.kb-scene")] == ["example.html"]
 

@@ -1,10 +1,11 @@
 """Make a course's root, ``_build/source``, from the lecturer's pages and ours.
 
 Only what the contents name is put there, with the files that those pages mention. So a draft, and
-all that is outside ``book/``, cannot reach anything that is built from the root.
+all that is outside ``book/`` and ``data/``, cannot reach anything that is built from the root.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -27,6 +28,9 @@ from kernelbook.classroom.sources import (
     page_order,
     page_paths,
 )
+from kernelbook.course import files as course_files
+
+_SOURCES = (".md", ".bib", ".yml")
 
 
 def stage(course: Path) -> Path:
@@ -76,7 +80,9 @@ def _files(course: Path) -> Iterator[tuple[str, str | bytes]]:
         yield f"book/_kernelbook/{path.name}", read_text(path)
     for path in bibliography_paths(course):
         yield path.relative_to(course).as_posix(), read_text(path)
-    yield from _mentioned(course / "book", [page for page in pages if not page.ours])
+    own_text = unquote("\n".join(page.text for page in pages if not page.ours))
+    yield from _linked_data(course, own_text)
+    yield from _mentioned(course / "book", own_text)
 
 
 def _end(contents: Contents, bibliography: Page, credits: Page) -> None:
@@ -101,12 +107,19 @@ def _check(page: Page) -> None:
         )
 
 
-def _mentioned(folder: Path, pages: list[Page]) -> Iterator[tuple[str, bytes]]:
-    """Yield the images and other files in `folder` whose paths stand in any of the `pages`."""
-    text = unquote("\n".join(page.text for page in pages))
+def _linked_data(course: Path, text: str) -> Iterator[tuple[str, bytes]]:
+    """Yield each file of ``data/`` where a link looks for it: ``data/NAME`` or ``../data/NAME``."""
+    for name, path in course_files(course, "data").items():
+        if path.suffix not in (*_SOURCES, ".ipynb", ".rst"):  # Sphinx would take it for a page.
+            for start in set(re.findall(rf"\](?:\(|: +)<?(\.\.?/)?{re.escape(name)}", text)):
+                yield name if start == "../" else f"book/{name}", path.read_bytes()
+
+
+def _mentioned(folder: Path, text: str) -> Iterator[tuple[str, bytes]]:
+    """Yield the images and other files in `folder` whose paths stand in the `text`."""
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
-        if path.suffix not in (".md", ".bib", ".yml") and name in text and path.is_file():
+        if path.suffix not in _SOURCES and name in text and path.is_file():
             yield f"book/{name}", path.read_bytes()
 
 
