@@ -1,16 +1,21 @@
 """The live view of an explorer, in ipywidgets.
 
 The picture is the same SVG as the still, sent again when it changes. Over each panel that has
-points to drag lies a bqplot figure (see `plane`).
+points to drag lies a bqplot figure (see `plane`). A slow picture comes first as a draft (see
+`steps`).
 """
 
+import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
+from threading import RLock
 from typing import Any
 
 import ipywidgets as widgets
 
-from kernelbook.drawing.scene import styles
+from kernelbook.drawing.scene import Scene, for_site, styles
+from kernelbook.explorers import jupyter
 from kernelbook.explorers.controls import Checks, Choice, Points, Slider, Word
 from kernelbook.explorers.editor import Editor
 from kernelbook.explorers.jupyter.compat import Checkbox
@@ -25,11 +30,17 @@ from kernelbook.explorers.state import (
     Observable,
     preset_of,
 )
+from kernelbook.explorers.steps import Step, draft
 
 
 class View(widgets.Box):  # type: ignore[misc]
+    """`schedule` has a function called after any input that is waiting, if the host can do that."""
+
     def __init__(self, exhibit: Observable) -> None:
         self._exhibit = exhibit
+        self.schedule: Callable[[Callable[[], None]], None] | None = jupyter.scheduler()
+        self._steps: list[Step[Any]] = []  # that the picture on show still lacks
+        self._lock = RLock()  # Jupyter may run cells in one thread, and widgets in another.
         self._syncing = False
         self._followers: list[Callable[[], None]] = []
         controls = exhibit.controls
@@ -59,13 +70,14 @@ class View(widgets.Box):  # type: ignore[misc]
         ]
         self.legend, self.readout, self.error = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.readout.add_class("kb-announce")
-        self._keys, self.appendix = _box([]), widgets.HTML()
+        self._keys, self.appendix, self.answered = _box([]), widgets.HTML(), widgets.HTML()
         super().__init__(
             [
                 _box(self._boxes, "kb-panels"),
                 self.legend,
                 self.readout,
                 self.error,
+                *([] if for_site() else [self.answered]),
                 _box(list(self.inputs.values()), "kb-controls"),
                 _box(self._toolbar(), "kb-tools"),
                 self._keys,
@@ -79,7 +91,13 @@ class View(widgets.Box):  # type: ignore[misc]
 
     def _bind(self, widget: Any, read: Callable[[], Any], write: Callable[[Any], None]) -> Any:
         """Keep a widget's value and the explorer's state in step."""
-        widget.observe(lambda change: None if self._syncing else write(change.new), "value")
+
+        def changed(change: Any) -> None:
+            if not self._syncing:
+                write(change.new)
+                self._acknowledge()  # even if the state is as it was
+
+        widget.observe(changed, "value")
         self._followers.append(lambda: setattr(widget, "value", read()))
         return widget.add_class("kb-control")
 
@@ -163,25 +181,62 @@ class View(widgets.Box):  # type: ignore[misc]
         self._refresh()
 
     def _refresh(self) -> None:
-        self._syncing = True
-        try:
-            for follow in self._followers:
-                follow()
-        finally:
-            self._syncing = False
-        try:
-            self._draw()
-        except Exception as error:  # a callback's traceback would go to a log that nobody reads
-            message = escape(f"{type(error).__name__}: {error}")
-            self.error.value = (
-                f'<div class="kb-error" role="alert">This setting could not be drawn. {message} '
-                "Move a control or press Reset.</div>"
-            )
-        else:
-            self.error.value = ""
+        with self._lock:
+            self._syncing = True
+            try:
+                for follow in self._followers:
+                    follow()
+            finally:
+                self._syncing = False
+            self._draw(at_once=self.schedule is None)
+            self._acknowledge()
 
-    def _draw(self) -> None:
-        scene = self._exhibit.scene
+    def _acknowledge(self) -> None:
+        """Say what the controls showed when Python last answered, for ``jupyter/output.js``."""
+        if for_site():
+            return
+        shown: list[str | int | bool] = []
+        for name, widget in self.inputs.items():
+            if name in self.checkboxes:
+                shown += [box.value for box in self.checkboxes[name].values()]
+            elif isinstance(widget, widgets.SelectionSlider):
+                shown.append(widget.label)
+            else:
+                shown.append(widget.index if isinstance(widget, widgets.Dropdown) else widget.value)
+        self.answered.value = f'<div data-answered="{escape(json.dumps(shown))}"></div>'
+
+    def _draw(self, *, at_once: bool) -> None:
+        """Show the present state: all of it `at_once`, or else as much as needs no slow step."""
+        exhibit, error = self._exhibit, ""
+        try:
+            scene, steps = (exhibit.scene, []) if at_once else draft(lambda: exhibit.scene)
+            self._show(scene)
+        except Exception as cause:  # a callback's traceback would go to a log that nobody reads
+            steps, message = [], escape(f"{type(cause).__name__}: {cause}")
+            error = (
+                '<div class="kb-error" role="alert">This setting could not be drawn, so the '
+                f"picture is not its result. {message} Move a control or press Reset.</div>"
+            )
+        self._steps, self.error.value = steps, error
+        for name, applies in (("kb-draft", steps), ("kb-failed", error)):
+            (self.add_class if applies else self.remove_class)(name)
+        if steps and self.schedule:
+            self.schedule(partial(self._advance, steps))
+
+    def _advance(self, steps: list[Step[Any]]) -> None:
+        """Take one step, or draw again if none is left. A newer input has steps of its own."""
+        with self._lock:
+            if steps is not self._steps or not self.schedule:
+                return
+            if not steps:
+                return self._draw(at_once=False)
+            try:
+                steps.pop(0).result()
+            except Exception:  # The drawing function meets it again, and may have an answer.
+                return self._draw(at_once=True)
+            self.schedule(partial(self._advance, steps))
+
+    def _show(self, scene: Scene) -> None:
         for plot, html in zip(self.plots, scene.plots(), strict=True):
             plot.value = html
         for k, (box, panel) in enumerate(zip(self._boxes, scene.panels, strict=True)):

@@ -1,8 +1,7 @@
 """Genes chosen outside the folds and inside them, with true and with shuffled labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,13 @@ from kernelbook.datasets import khan
 from kernelbook.drawing import Axis, Dots, Line, Mark, Panel, Scene, Text, classes
 from kernelbook.explorers.controls import Choice, Slider
 from kernelbook.explorers.explorer import Explorer
+from kernelbook.explorers.steps import WORKING, Step, ready
 from kernelbook.kernels import Linear
 from kernelbook.models import SVC
 from kernelbook.models.selection.elimination import Stage, eliminate
-from kernelbook.models.selection.folds import make_folds
+from kernelbook.models.selection.folds import Fold, make_folds
 from kernelbook.models.selection.linear_path import LinearPath
+from kernelbook.models.wrapper import clone
 from kernelbook.validation import Array, Indices
 
 SIZES = (2308, 1154, 577, 289, 145, 73, 37, 19, 10, 5, 3, 2, 1)
@@ -33,34 +34,75 @@ def tumours(labels: str) -> tuple[Array, NDArray[Any]]:
     return data.X[two], y if seed is None else np.random.default_rng(seed).permutation(y)
 
 
-def refit_to(stage: Stage, lists: list[Indices]) -> Iterator[Stage]:
-    """Refit to each of the shrinking lists of genes, starting each fit from the last."""
-    path = LinearPath(stage.fitted(), stage.X, stage.y)
-    for columns in lists:
-        path.keep(np.isin(stage.columns, columns))
-        stage = Stage(MODEL, stage.X, stage.y, columns, path, path.solve())
-        yield stage
+@cache
+def folds(labels: str) -> list[Fold]:
+    return make_folds(5, *tumours(labels), stratify=True)
 
 
 @cache
+def chosen_on_all(labels: str) -> list[Indices]:
+    return [stage.columns for stage in eliminate(MODEL, *tumours(labels), SIZES)]
+
+
+def refit_to(X: Array, y: NDArray[Any], lists: list[Indices]) -> Iterator[Stage]:
+    """Fit all the genes and then each of the shrinking lists, starting each fit from the last."""
+    stage = Stage(MODEL, X, y, lists[0])
+    yield stage
+    path = LinearPath(stage.fitted(), X, y)
+    for columns in lists[1:]:
+        path.keep(np.isin(stage.columns, columns))
+        stage = Stage(MODEL, X, y, columns, path, path.solve())
+        yield stage
+
+
+def _scores(stages: Iterable[Stage], X: Array) -> Array:
+    return np.array([each.predictor().decision_function(X[:, each.columns]) for each in stages])
+
+
+@cache
+def _steps(labels: str) -> tuple[list[Step[Array]], list[Step[Array]]]:
+    """For each fold, its scores at each size: with genes chosen on all the rows, and inside it."""
+    (X, y), chosen = tumours(labels), chosen_on_all(labels)
+
+    def leaky(train: Indices, test: Indices) -> Array:
+        return _scores(refit_to(X[train], y[train], chosen), X[test])
+
+    def honest(train: Indices, test: Indices) -> Array:
+        return _scores(eliminate(MODEL, X[train], y[train], SIZES), X[test])
+
+    return [Step(leaky, *f) for f in folds(labels)], [Step(honest, *f) for f in folds(labels)]
+
+
+def _by_sample(labels: str, by_fold: list[Array]) -> Array:
+    order = np.argsort(np.concatenate([test for _, test in folds(labels)]))
+    return np.concatenate(by_fold, axis=-1)[..., order]
+
+
 def held_out_scores(labels: str) -> tuple[Array, Array]:
     """Each sample's score at each size, with genes chosen on all the rows and inside each fold."""
-    X, y = tumours(labels)
-    chosen = [stage.columns for stage in eliminate(MODEL, X, y, SIZES)]
-    leaky, honest = np.empty((2, len(SIZES), len(y)))
-    for train, test in make_folds(5, X, y, stratify=True):
-        inside = eliminate(MODEL, X[train], y[train], SIZES)
-        first, held = next(inside), X[test]
-        for scores, stages in ((honest, inside), (leaky, refit_to(first, chosen[1:]))):
-            for k, stage in enumerate(chain([first], stages)):
-                scores[k, test] = stage.predictor().decision_function(held[:, stage.columns])
+    leaky, honest = (_by_sample(labels, [s.result() for s in steps]) for steps in _steps(labels))
     return leaky, honest
+
+
+def _known_scores(labels: str, now: int) -> Array:
+    """The two `held_out_scores`. A draft has only the first, at one size, and NaN for the rest."""
+    if ready(step for steps in _steps(labels) for step in steps):
+        return np.array(held_out_scores(labels))
+    X, y = tumours(labels)
+    X, scores = X[:, chosen_on_all(labels)[now]], np.full((2, len(SIZES), len(y)), np.nan)
+    for train, test in folds(labels):
+        scores[0, now, test] = clone(MODEL).fit(X[train], y[train]).decision_function(X[test])
+    return scores
+
+
+def _percent(error: float) -> str:
+    return WORKING if np.isnan(error) else f"{error:.0f}%"
 
 
 def draw(genes: float, labels: str) -> Scene:
     y, now = tumours(labels)[1], SIZES.index(int(genes))
-    scores = held_out_scores(labels)
-    leaky, honest = (100 * np.mean((each > 0) != (y > 0), axis=1) for each in scores)
+    scores = _known_scores(labels, now)
+    leaky, honest = 100 * np.where(np.isnan(scores), np.nan, (scores > 0) != (y > 0)).mean(axis=2)
     curves = [
         Line([0.5, 5000], [50, 50], color=palette.GREY, dash="dotted", label="guessing"),
         Line([genes, genes], [-5, 100], color=palette.GREY, width=1),
@@ -78,6 +120,9 @@ def draw(genes: float, labels: str) -> Scene:
         strips.append(Line([0, 0], [height - 0.32, height + 0.32], width=1))
         strips += classes(points, y, names, radius=3.5)
         strips.append(Text(-3.1, height + 0.42, f"chosen {name}", anchor="start"))
+    if np.isnan(honest[now]):
+        curves.append(Text(48, 65, WORKING))
+        strips.append(Text(0, 0, WORKING))
     if now == 0:
         note = "With every gene kept, nothing has been chosen and the two methods agree."
     elif real:
@@ -99,8 +144,8 @@ def draw(genes: float, labels: str) -> Scene:
         alt="Cross-validated error against the number of genes, chosen on all the rows or inside "
         f"each fold, beside every sample's held-out score under each method. {note}",
         readout={
-            "error, chosen on all": f"{leaky[now]:.0f}%",
-            "error, chosen inside": f"{honest[now]:.0f}%",
+            "error, chosen on all": _percent(leaky[now]),
+            "error, chosen inside": _percent(honest[now]),
         },
         note=note,
     )

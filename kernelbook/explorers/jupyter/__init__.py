@@ -1,6 +1,7 @@
 """What differs from one Jupyter front end to another. `compat` has the older widgets' part."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
@@ -25,6 +26,22 @@ def request_metadata() -> dict[str, Any]:
 def in_colab() -> bool:
     """Colab's kernel has imported this module before it runs any cell."""
     return "google.colab" in sys.modules and shell() is not None
+
+
+def scheduler() -> Callable[[Callable[[], None]], None] | None:
+    """A way to have the kernel call a function between messages, if there is one to rely on."""
+    return _call_soon if hasattr(shell(), "kernel") and not in_colab() else None
+
+
+def _call_soon(function: Callable[[], None]) -> None:
+    import asyncio
+
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # a thread of the user's own
+        function()
+    else:
+        loop.call_later(0.005, function)  # time for the kernel to read a waiting message
 
 
 def allow_bqplot() -> None:

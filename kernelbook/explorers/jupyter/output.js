@@ -23,6 +23,19 @@
     }
   }
 
+  // Python may be slow, or busy with a cell. So the page compares the controls with its last answer.
+  function markStale() {
+    const shown = (input) =>
+      input.type === "checkbox" ? input.checked : (input.selectedIndex ?? input.value ?? input.textContent);
+    for (const answer of document.querySelectorAll(".kb-card [data-answered]")) {
+      const card = answer.closest(".kb-card");
+      const inputs = card.querySelectorAll(":scope > .kb-controls :is(.widget-readout, select, input)");
+      const answered = JSON.parse(answer.dataset.answered);
+      const drawn = inputs.length === answered.length;
+      card.toggleAttribute("data-stale", drawn && answered.some((value, k) => value !== shown(inputs[k])));
+    }
+  }
+
   function update() {
     dropStills();
     for (const view of document.getElementsByClassName("kb-live")) nameControls(view);
@@ -33,5 +46,6 @@
     window.kernelbookObserver = new MutationObserver(update);
     window.kernelbookObserver.observe(document.body, changes);
   }
+  window.kernelbookTimer ??= setInterval(markStale, 100); // A list or a box changes without a mutation.
   update();
 })();

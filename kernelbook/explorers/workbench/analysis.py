@@ -1,13 +1,16 @@
 """Everything that the workbench measures, as a pure function of the table and the controls."""
 
 import warnings
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernelbook.errors import ConvergenceWarning
+from kernelbook.explorers.steps import Step
 from kernelbook.explorers.workbench.design import Design, design
 from kernelbook.explorers.workbench.sampling import FOLDS
 from kernelbook.explorers.workbench.table import CLASSIFICATION, REGRESSION, Table
@@ -21,8 +24,8 @@ from kernelbook.validation import Array, Indices
 RIDGE = "ridge regression"
 TASKS = (CLASSIFICATION, REGRESSION, RIDGE)
 KERNELS = ("Gaussian", "Laplacian", "linear", "quadratic", "cubic")
-SHUFFLING = "shuffling"
-RANKINGS = (SHUFFLING, "RFE's criterion")
+SHUFFLING, NORM = "shuffling", "RFE's criterion"
+RANKINGS = (SHUFFLING, NORM)
 INNER_FOLDS = 3
 
 
@@ -43,28 +46,44 @@ class Settings:
     def goal(self) -> str:
         return CLASSIFICATION if self.task == CLASSIFICATION else REGRESSION
 
+    def of_the_fit(self) -> "Settings":
+        """These settings, with fixed values for those that have no bearing on the model."""
+        h = self.h if self.kernel in ("Gaussian", "Laplacian") else 1.0
+        epsilon = self.epsilon if self.task == REGRESSION else 0.0
+        return replace(self, h=h, epsilon=epsilon, ranking=SHUFFLING)
+
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    """`model` is fitted to all of `data`.
+class Fit:
+    """`model` is fitted to all of `data`."""
+
+    data: Design
+    model: Any
+
+    @property
+    def classifies(self) -> bool:
+        return isinstance(self.model, SVC)
+
+    @property
+    def calibrates(self) -> bool:
+        return self.classifies and len(self.model.classes_) == 2
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Fit):
+    """A fit, with its cross-validation.
 
     `scores` and `baselines` have one entry a fold. `held_out` is each row's prediction by the fit
     that lacked its fold, and so is `chances`, the probability of the second of two classes.
     `ranking` goes from the feature that the model would miss most, with the fall that it causes.
     """
 
-    data: Design
-    model: Any
     scores: Array
     baselines: Array
     held_out: NDArray[Any]
     chances: Array | None
     ranking: dict[str, float]
     converged: bool
-
-    @property
-    def classifies(self) -> bool:
-        return isinstance(self.model, SVC)
 
 
 def _rounded(value: float, digits: int) -> float:
@@ -117,41 +136,80 @@ def _norm_falls(fitted: Any, data: Design) -> Array:
     return np.asarray(np.bincount(owners, importance(fitted, data.X, data.y)), dtype=float)
 
 
-def analyse(table: Table, settings: Settings) -> Analysis:
-    """Cross-validate, fit and rank. A setting that cannot be used raises a `ValueError`."""
+class _Tested(NamedTuple):
+    """The fit that lacks one fold, and what it makes of that fold."""
+
+    fitted: Any
+    predictions: NDArray[Any]
+    chances: Array | None
+    score: float
+
+
+class CrossValidation:
+    """Fits `model` to all of `data` at once, and leaves the folds as steps to be taken."""
+
+    def __init__(self, model: Any, data: Design) -> None:
+        self.fit, self.converged = Fit(data, model), True
+        self._folds = make_folds(FOLDS, data.X, data.y, stratify=self.fit.classifies)
+        with self._noting_convergence():
+            model.fit(data.X, data.y)
+        self._tests = [Step(self._test, train, test) for train, test in self._folds]
+        self._falls = {
+            SHUFFLING: [Step(self._shuffle, k) for k in range(FOLDS)],
+            NORM: [Step(_norm_falls, model, data)],
+        }
+
+    @contextmanager
+    def _noting_convergence(self) -> Iterator[None]:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConvergenceWarning)
+            yield
+        self.converged &= not any(issubclass(each.category, ConvergenceWarning) for each in caught)
+
+    def _test(self, train: Indices, test: Indices) -> _Tested:
+        X, y, model = self.fit.data.X, self.fit.data.y, self.fit.model
+        with self._noting_convergence():
+            if self.fit.calibrates:  # That needs held-out scores too, from within `train`.
+                calibrated = Calibrated(model, cv=INNER_FOLDS).fit(X[train], y[train])
+                fitted, chances = calibrated.model_, calibrated.predict_proba(X[test])[:, 1]
+            else:
+                fitted, chances = clone(model).fit(X[train], y[train]), None
+            return _Tested(fitted, fitted.predict(X[test]), chances, fitted.score(X[test], y[test]))
+
+    def _shuffle(self, k: int) -> Array:
+        tested, (_, test) = self._tests[k].result(), self._folds[k]
+        with self._noting_convergence():
+            return tested.score - _shuffled_scores(tested.fitted, self.fit.data, test)
+
+    def steps(self, ranking: str) -> list[Step[Any]]:
+        """The slow part of `analysis`."""
+        return [*self._tests, *self._falls[ranking]]
+
+    def analysis(self, ranking: str) -> Analysis:
+        data, y, tests = self.fit.data, self.fit.data.y, [step.result() for step in self._tests]
+        order = np.argsort(np.concatenate([test for _, test in self._folds]))
+        chances = [each.chances for each in tests if each.chances is not None]
+        falls = np.mean([step.result() for step in self._falls[ranking]], axis=0)
+        totals = dict(zip(dict.fromkeys(data.sources), falls.tolist(), strict=True))
+        return Analysis(
+            data,
+            self.fit.model,
+            np.array([each.score for each in tests]),
+            np.array([_baseline(y[a], y[b], self.fit.classifies) for a, b in self._folds]),
+            np.concatenate([each.predictions for each in tests])[order],
+            np.concatenate(chances)[order] if chances else None,
+            ranking=dict(sorted(totals.items(), key=lambda item: -item[1])),
+            converged=self.converged,
+        )
+
+
+def begin(table: Table, settings: Settings) -> CrossValidation:
+    """Fit to all the rows. A setting that cannot be used raises a `ValueError`."""
     data = design(table, settings.features, settings.goal, settings.rows)
     y_unit = 1.0 if settings.task == CLASSIFICATION else unit(table)
-    return measure(make_model(settings, data.X.shape[1], y_unit), data, settings.ranking)
+    return CrossValidation(make_model(settings, data.X.shape[1], y_unit), data)
 
 
-def measure(model: Any, data: Design, ranking: str) -> Analysis:
-    """As `analyse`, for a model and its data. The model is left fitted to all the rows."""
-    X, y, classifies = data.X, data.y, isinstance(model, SVC)
-    chances = np.empty(len(y)) if classifies and len(np.unique(y)) == 2 else None
-    held_out, scores, baselines, losses = np.empty_like(y), [], [], []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", ConvergenceWarning)
-        for train, test in make_folds(FOLDS, X, y, stratify=classifies):
-            if chances is None:
-                fitted = clone(model).fit(X[train], y[train])
-            else:  # The calibrator needs held-out scores too, and finds them within `train`.
-                calibrated = Calibrated(model, cv=INNER_FOLDS).fit(X[train], y[train])
-                fitted, chances[test] = calibrated.model_, calibrated.predict_proba(X[test])[:, 1]
-            held_out[test] = fitted.predict(X[test])
-            scores.append(fitted.score(X[test], y[test]))
-            baselines.append(_baseline(y[train], y[test], classifies))
-            if ranking == SHUFFLING:
-                losses.append(scores[-1] - _shuffled_scores(fitted, data, test))
-        model.fit(X, y)
-    falls = np.mean(losses, axis=0) if losses else _norm_falls(model, data)
-    totals = dict(zip(dict.fromkeys(data.sources), falls.tolist(), strict=True))
-    return Analysis(
-        data,
-        model,
-        np.array(scores),
-        np.array(baselines),
-        held_out,
-        chances,
-        ranking=dict(sorted(totals.items(), key=lambda item: -item[1])),
-        converged=not any(issubclass(each.category, ConvergenceWarning) for each in caught),
-    )
+def analyse(table: Table, settings: Settings) -> Analysis:
+    """Fit, cross-validate and rank. A setting that cannot be used raises a `ValueError`."""
+    return begin(table, settings).analysis(settings.ranking)

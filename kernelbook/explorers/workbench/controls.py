@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -12,7 +11,7 @@ from kernelbook.explorers.controls import Checks, Choice, Control, Slider
 from kernelbook.explorers.explorer import Explorer
 from kernelbook.explorers.workbench.analysis import KERNELS, RANKINGS, TASKS, Settings
 from kernelbook.explorers.workbench.design import USUAL_ROWS
-from kernelbook.explorers.workbench.report import Report, report
+from kernelbook.explorers.workbench.report import Report, Reporter
 from kernelbook.explorers.workbench.table import FEWEST_ROWS, Table
 from kernelbook.validation import as_count
 
@@ -74,9 +73,10 @@ def build(table: Table, features: Iterable[Any] | None, start: Mapping[str, Any]
             "Name others in features=[…]."
         )
 
-    @lru_cache(maxsize=16)
+    reporter = Reporter(table, remarks)
+
     def draw(**values: Any) -> Report:
-        return report(table, Settings(**values), remarks)
+        return reporter.report(Settings(**values))
 
     # Standardised rows lie about √(2p) apart.
     h = min(30, max(1, math.sqrt(len(chosen))))

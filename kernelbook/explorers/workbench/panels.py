@@ -1,37 +1,57 @@
 """The workbench's four pictures of an analysis."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from kernelbook import metrics, palette
 from kernelbook.drawing import Area, Axis, Dots, Grid, Line, Mark, Panel, Text, classes
 from kernelbook.drawing.scales import axis_around, short
 from kernelbook.drawing.supports import tube
-from kernelbook.explorers.workbench.analysis import Analysis
+from kernelbook.explorers.steps import WORKING
+from kernelbook.explorers.workbench.analysis import Analysis, Fit
 from kernelbook.explorers.workbench.design import class_name
 from kernelbook.validation import Array
 
 ASPECT = 1.3
 MOST_BARS = 8
 _PROBABILITIES = [0, 0.25, 0.5, 0.75, 1]
+_FOLDS, _RANKING = "Cross-validation", "Ranking"
+_RELIABILITY, _CONFUSION = "Calibration, held out", "Confusion matrix, held out"
+_RESIDUALS = "Residuals, held out"
+_baseline = partial(Line, color=palette.GREY, dash="dotted", label="baseline")
+_mean = partial(Line, color=palette.GREEN, width=1.5, label="mean of the folds")
+_mean_residuals = partial(Dots, color=palette.PURPLE, shape="diamond", label="mean residual")
 
 
 def _panel(title: str, x: Axis, y: Axis, marks: list[Mark]) -> Panel:
     return Panel(x, y, marks, title=title, aspect=ASPECT)
 
 
-def blank() -> Panel:
-    return _panel(" ", Axis("", 0, 1, ticks=[]), Axis("", 0, 1, ticks=[]), [])
+def blank(title: str = " ", *marks: Mark) -> Panel:
+    return _panel(title, Axis("", 0, 1, ticks=[]), Axis("", 0, 1, ticks=[]), list(marks))
 
 
-def _radius(analysis: Analysis) -> float:
-    return 3.0 if len(analysis.data.y) <= 500 else 2.0
+def awaited(fit: Fit) -> list[Panel]:
+    """In place of the three panels that need the folds. Empty marks keep the legend as it is."""
+    word = Text(0.5, 0.5, WORKING)
+    if fit.classifies:
+        last = blank(_RELIABILITY if fit.calibrates else _CONFUSION, word)
+    else:
+        last = blank(_RESIDUALS, word, _mean_residuals([], []))
+    return [blank(_FOLDS, word, _baseline([], []), _mean([], [])), blank(_RANKING, word), last]
 
 
-def _supports(analysis: Analysis, points: Array) -> list[Mark]:
-    if not hasattr(analysis.model, "support_"):
+def _radius(fit: Fit) -> float:
+    return 3.0 if len(fit.data.y) <= 500 else 2.0
+
+
+def _supports(fit: Fit, points: Array) -> list[Mark]:
+    if not hasattr(fit.model, "support_"):
         return []
-    x, y = points[analysis.model.support_].T
-    size = _radius(analysis) + 2.5
+    x, y = points[fit.model.support_].T
+    size = _radius(fit) + 2.5
     return [
         Dots(
             x, y, color=palette.INK, hollow=True, radius=size, opacity=0.45, label="support vector"
@@ -39,10 +59,10 @@ def _supports(analysis: Analysis, points: Array) -> list[Mark]:
     ]
 
 
-def class_fit(analysis: Analysis) -> Panel:
-    """The rows on the two leading columns. A boundary is drawn only if there are no others."""
-    data, model = analysis.data, analysis.model
-    X, p, order = data.X, data.X.shape[1], list(analysis.ranking)
+def class_fit(fit: Fit, order: Sequence[str]) -> Panel:
+    """The rows on the first two columns in `order`, with a boundary only if there are no others."""
+    data, model = fit.data, fit.model
+    X, p = data.X, data.X.shape[1]
     codes = np.searchsorted(model.classes_, data.y)
     # Columns of 0 and 1 would put the rows in heaps, so they come last.
     best = sorted(range(p), key=lambda j: (len(set(X[:, j])) <= 2, order.index(data.sources[j])))
@@ -67,15 +87,15 @@ def class_fit(analysis: Analysis) -> Panel:
         names = {**{k: names[k] for k in largest}, -1: "the other classes"}
         codes = np.where(np.isin(codes, largest), codes, -1)
     marks += [
-        *_supports(analysis, points),
-        *classes(points, codes, names, radius=_radius(analysis)),
+        *_supports(fit, points),
+        *classes(points, codes, names, radius=_radius(fit)),
     ]
     return _panel("The fit" if p <= 2 else f"The fit, seen in 2 of {p} columns", across, up, marks)
 
 
-def number_fit(analysis: Analysis, target: str) -> Panel:
+def number_fit(fit: Fit, target: str) -> Panel:
     """The target against the only column, or else against the fitted value."""
-    data, model = analysis.data, analysis.model
+    data, model = fit.data, fit.model
     alone = data.X.shape[1] == 1
     x = data.X[:, 0] if alone else model.predict(data.X)
     across = (
@@ -84,12 +104,12 @@ def number_fit(analysis: Analysis, target: str) -> Panel:
         else axis_around("fitted value", np.append(x, data.y))
     )
     line = across.at(np.linspace(0, 1, 120))
-    fit = model.predict(line[:, None]) if alone else line
-    curve: list[Mark] = [Line(line, fit, color=palette.ORANGE, label="fit")]
+    values = model.predict(line[:, None]) if alone else line
+    curve: list[Mark] = [Line(line, values, color=palette.ORANGE, label="fit")]
     marks = [
-        *_supports(analysis, np.column_stack([x, data.y])),
-        Dots(x, data.y, radius=_radius(analysis)),
-        *(tube(line, fit, model.epsilon) if hasattr(model, "epsilon") else curve),
+        *_supports(fit, np.column_stack([x, data.y])),
+        Dots(x, data.y, radius=_radius(fit)),
+        *(tube(line, values, model.epsilon) if hasattr(model, "epsilon") else curve),
     ]
     return _panel("The fit", across, axis_around(target, data.y), marks)
 
@@ -98,12 +118,12 @@ def folds(analysis: Analysis, measure: str) -> Panel:
     k = np.arange(1, len(analysis.scores) + 1)
     ends, mean = [0.5, len(k) + 0.5], analysis.scores.mean()
     marks: list[Mark] = [
-        Line(k, analysis.baselines, color=palette.GREY, dash="dotted", label="baseline"),
-        Line(ends, [mean, mean], color=palette.GREEN, width=1.5, label="mean of the folds"),
+        _baseline(k, analysis.baselines),
+        _mean(ends, [mean, mean]),
         Dots(k, analysis.scores, color=palette.GREEN),
     ]
     up = axis_around(f"held-out {measure}", [*analysis.scores, *analysis.baselines, 1])
-    return _panel("Cross-validation", Axis("fold", ends[0], ends[1], ticks=k.tolist()), up, marks)
+    return _panel(_FOLDS, Axis("fold", ends[0], ends[1], ticks=k.tolist()), up, marks)
 
 
 def ranking(analysis: Analysis, label: str) -> Panel:
@@ -122,7 +142,7 @@ def ranking(analysis: Analysis, label: str) -> Panel:
         for k, name in enumerate(names)
     ]
     return _panel(
-        "Ranking" + f", first {MOST_BARS} of {len(falls)}" * (len(falls) > MOST_BARS),
+        _RANKING + f", first {MOST_BARS} of {len(falls)}" * (len(falls) > MOST_BARS),
         axis_around(label, [left, right if right > left else 1], most=40),
         Axis("", max(len(names), 4), 0, ticks={k + 0.5: str(k + 1) for k in range(len(names))}),
         [bars, *labels],
@@ -142,7 +162,7 @@ def reliability(analysis: Analysis, chances: Array) -> Panel:
     label = f"predicted probability of {short(class_name(positive), 12)}"
     across = Axis(label, -0.06, 1.06, ticks=_PROBABILITIES)
     up = Axis("observed frequency", -0.06, 1.06, ticks=_PROBABILITIES)
-    return _panel("Calibration, held out", across, up, marks)
+    return _panel(_RELIABILITY, across, up, marks)
 
 
 def confusion(analysis: Analysis) -> Panel:
@@ -161,7 +181,7 @@ def confusion(analysis: Analysis) -> Panel:
     across = {at: short(name, max(2, 32 // k)) for at, name in names.items()} if k <= 10 else {}
     up = {at: short(name, 5) for at, name in names.items()}
     return _panel(
-        "Confusion matrix, held out",
+        _CONFUSION,
         Axis("predicted class", 0, k, ticks=across),
         Axis("true class", k, 0, ticks=up if k <= 10 else {}),
         marks,
@@ -178,8 +198,6 @@ def residuals(analysis: Analysis) -> Panel:
         Dots(x, errors, color=palette.GREY, radius=2, opacity=0.6, edge=None),
         Line([across.low, across.high], [0, 0], color=palette.GREY, width=1),
         Line(*means.T, color=palette.PURPLE),
-        Dots(*means.T, color=palette.PURPLE, shape="diamond", label="mean residual"),
+        _mean_residuals(*means.T),
     ]
-    return _panel(
-        "Residuals, held out", across, axis_around("residual", np.append(errors, 0)), marks
-    )
+    return _panel(_RESIDUALS, across, axis_around("residual", np.append(errors, 0)), marks)

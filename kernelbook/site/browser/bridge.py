@@ -4,6 +4,8 @@ import base64
 import json
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any, cast
 
@@ -17,6 +19,7 @@ from kernelbook.explorers.explorer import Exhibit, Explorer
 
 _outbox: list[dict[str, Any]] = []
 _exhibits: dict[str, Exhibit] = {}
+_turns: dict[str, Callable[[], None]] = {}  # the next step of each view that shows a draft
 
 
 class PageComm(BaseComm):
@@ -57,7 +60,7 @@ def _import_widgets() -> None:
 
 
 def _reply(**values: Any) -> str:
-    reply = json.dumps({"messages": _outbox, **values})
+    reply = json.dumps({"messages": _outbox, "unfinished": bool(_turns), **values})
     _outbox.clear()
     return reply
 
@@ -81,7 +84,10 @@ def _put(exhibit: Exhibit, state: Any) -> str:
 
 
 def show(request: str) -> str:
-    """Make the live view of the explorer that a still names. Reset leads back to `start`."""
+    """Make the live view of the explorer that a still names. Reset leads back to `start`.
+
+    A page that asks for `drafts` must call `advance` for as long as replies say `unfinished`.
+    """
     asked = json.loads(request)
     if "target" in asked:
         from kernelbook.site.browser import own_table
@@ -92,6 +98,8 @@ def show(request: str) -> str:
     fault = _put(exhibit, asked["state"])
     model = exhibit.widget.model_id
     _exhibits[model] = exhibit
+    if asked.get("drafts"):
+        exhibit.widget.schedule = partial(_turns.__setitem__, model)
     exhibit.watchers.append(
         lambda: _outbox.append({"type": "state", "model": model, "state": exhibit.state})
     )
@@ -109,6 +117,13 @@ def restore(request: str) -> str:
     """Put a live explorer in a stored state."""
     asked = json.loads(request)
     return _reply(fault=_put(_exhibits[asked["model"]], asked["state"]))
+
+
+def advance(_: str) -> str:
+    """Take one step towards finishing a draft."""
+    if _turns:
+        _turns.popitem()[1]()
+    return _reply()
 
 
 def to_svg(request: str) -> str:
