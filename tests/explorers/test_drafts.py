@@ -226,9 +226,13 @@ def test_the_risk_surface_comes_before_its_errors():
 
 def test_the_leak_comes_before_the_honest_error():
     selection_leak._steps.cache_clear()
-    exhibit = explorers.selection_leak()
-    first, _ = draft(lambda: exhibit.scene)
-    assert_true_of(first, exhibit.scene)
-    assert list(first.readout.values()) == ["7%", WORKING]
-    drafted, whole = (scene.panels[1].marks[1].x for scene in (first, exhibit.scene))
-    assert drafted == pytest.approx(whole, abs=1e-5)
+    selection_leak._chosen_on_all.cache_clear()
+    exhibits = [explorers.selection_leak(genes=genes) for genes in (2308, 19, 1)]
+    drafts = [draft(lambda each=each: each.scene) for each in exhibits]
+    drafts[0][1][0].result()  # The genes are chosen, and the reader moves the slider.
+    exhibits.append(explorers.selection_leak(genes=73))
+    drafts.append(draft(lambda: exhibits[-1].scene))
+    assert list(drafts[1][0].readout.values()) == ["7%", WORKING]
+    for (first, _), last in zip(drafts, (each.scene for each in exhibits), strict=True):
+        assert_true_of(first, last)
+        assert first.panels[1].marks[1].x == pytest.approx(last.panels[1].marks[1].x, abs=1e-5)

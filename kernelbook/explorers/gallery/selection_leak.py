@@ -1,6 +1,6 @@
 """Genes chosen outside the folds and inside them, with true and with shuffled labels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -39,9 +39,13 @@ def folds(labels: str) -> list[Fold]:
     return make_folds(5, *tumours(labels), stratify=True)
 
 
+def _choose(labels: str, sizes: Sequence[int]) -> list[Indices]:
+    return [stage.columns for stage in eliminate(MODEL, *tumours(labels), sizes)]
+
+
 @cache
-def chosen_on_all(labels: str) -> list[Indices]:
-    return [stage.columns for stage in eliminate(MODEL, *tumours(labels), SIZES)]
+def _chosen_on_all(labels: str) -> Step[list[Indices]]:
+    return Step(_choose, labels, SIZES)
 
 
 def refit_to(X: Array, y: NDArray[Any], lists: list[Indices]) -> Iterator[Stage]:
@@ -62,10 +66,10 @@ def _scores(stages: Iterable[Stage], X: Array) -> Array:
 @cache
 def _steps(labels: str) -> tuple[list[Step[Array]], list[Step[Array]]]:
     """For each fold, its scores at each size: with genes chosen on all the rows, and inside it."""
-    (X, y), chosen = tumours(labels), chosen_on_all(labels)
+    (X, y), chosen = tumours(labels), _chosen_on_all(labels)
 
     def leaky(train: Indices, test: Indices) -> Array:
-        return _scores(refit_to(X[train], y[train], chosen), X[test])
+        return _scores(refit_to(X[train], y[train], chosen.result()), X[test])
 
     def honest(train: Indices, test: Indices) -> Array:
         return _scores(eliminate(MODEL, X[train], y[train], SIZES), X[test])
@@ -86,10 +90,12 @@ def held_out_scores(labels: str) -> tuple[Array, Array]:
 
 def _known_scores(labels: str, now: int) -> Array:
     """The two `held_out_scores`. A draft has only the first, at one size, and NaN for the rest."""
-    if ready(step for steps in _steps(labels) for step in steps):
+    chosen, (leaky, honest) = _chosen_on_all(labels), _steps(labels)
+    if ready([chosen, *leaky, *honest]):
         return np.array(held_out_scores(labels))
     X, y = tumours(labels)
-    X, scores = X[:, chosen_on_all(labels)[now]], np.full((2, len(SIZES), len(y)), np.nan)
+    lists = chosen.result() if chosen.done else _choose(labels, SIZES[: now + 1])
+    X, scores = X[:, lists[now]], np.full((2, len(SIZES), len(y)), np.nan)
     for train, test in folds(labels):
         scores[0, now, test] = clone(MODEL).fit(X[train], y[train]).decision_function(X[test])
     return scores
