@@ -14,6 +14,7 @@ from kernelbook.models.ridge.kernel_ridge import KernelRidge
 from kernelbook.models.selection.importance import duals
 from kernelbook.models.svm.base import row_costs
 from kernelbook.models.svm.classes import weigh_classes
+from kernelbook.models.svm.gram import median
 from kernelbook.models.svm.one_vs_one import vote
 from kernelbook.models.svm.svc import SVC
 from kernelbook.models.svm.svr import SVR
@@ -48,9 +49,9 @@ class LinearPath:
         self.fitted, self._y, self._weights = fitted, y, as_weights(weights, len(y))
         rows = fitted._preprocessor.scaled(X)
         centred = getattr(fitted, "fit_intercept", True)  # then the origin changes only b
-        self._centre = np.median(rows, axis=0) if centred else np.zeros(X.shape[1])
+        self._centre = median(rows) if centred else np.zeros(X.shape[1])
         self._gram = ShrinkingGram(rows - self._centre)
-        self._level = float(np.median(y)) if isinstance(fitted, SVR) else 0.0
+        self._level = float(median(y)) if isinstance(fitted, SVR) else 0.0
         self._rest = math.inf  # rounds to wait before running ahead
         self._patience = 1
         if not isinstance(fitted, KernelRidge):

@@ -78,7 +78,7 @@ def training_gram(
         # Moving the origin into the data changes only b, and saves the digits of K. But the
         # one-class SVM separates the rows from the origin, so it cannot be ``centred``.
         features = preprocessor.features(X[rows])
-        centre = np.median(features, axis=0) if centred else np.zeros(features.shape[1])
+        centre = median(features) if centred else np.zeros(features.shape[1])
         features = features - centre
         with np.errstate(over="ignore", invalid="ignore"):  # Problem.check_range names the cause
             K = FeatureGram(features) if large else features @ features.T
@@ -101,6 +101,16 @@ def training_gram(
         return TrainingGram(*given, LazyGram(entries, rows))
     gram = TrainingGram(*given, LazyGram(entries, rows), sampled=True)
     return replace(gram, convex=gram.is_convex_on(slice(None), allow_indefinite))
+
+
+def median(X: Array) -> Array:
+    """Return ``np.median(X, axis=0)``, by a sort, which is several times as quick as its partition.
+
+    >>> median(np.array([[1.0, 8.0], [4.0, 0.0], [2.0, 0.0], [9.0, 0.0]]))
+    array([3., 0.])
+    """
+    middle = np.sort(X, axis=0)[(len(X) - 1) // 2 : len(X) // 2 + 1]
+    return np.asarray(middle.sum(axis=0) / len(middle))
 
 
 def check_size(solver: str, n: int, regression: bool) -> None:

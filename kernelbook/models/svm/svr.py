@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from kernelbook.models.base import Regressor
 from kernelbook.models.preprocessing import Preprocessor, as_rows, column_names
 from kernelbook.models.svm.base import BaseSVM, Penalized, row_costs
-from kernelbook.models.svm.gram import training_gram
+from kernelbook.models.svm.gram import median, training_gram
 from kernelbook.models.svm.result import SVMResult
 from kernelbook.solvers.certificate import Certificate
 from kernelbook.solvers.problem import Problem
@@ -95,7 +95,7 @@ class SVR(Regressor, BaseSVM, Penalized):
 
         preprocessor = Preprocessor.fit(self.kernel, self.standardize, X, names, weights)
         X = preprocessor.scaled(X)
-        offset = float(np.median(y[rows]))  # Taking it from y changes only b, and saves digits.
+        offset = float(median(y[rows]))  # Taking it from y changes only b, and saves digits.
 
         gram = training_gram(
             preprocessor, X, rows, self.solver, self.allow_indefinite, regression=True

@@ -21,9 +21,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from kernelbook.solvers.problem import Problem
-from kernelbook.validation import Array
+from kernelbook.validation import Array, Indices
 
 _WEAK_PIVOT = 0.6  # a feature's pivot is 1 less its leverage on the free rows
+_EXCHANGES = 160  # the most that one program may make
 
 
 class Tableau:
@@ -31,9 +32,9 @@ class Tableau:
 
     >>> X, y = np.array([[1.0, 2.0], [-1.0, -2.0]]), np.array([1.0, -1.0])
     >>> problem = Problem.classification(X @ X.T, y, C=1.0)
-    >>> column, c, b = next(Tableau([problem], [y / 10], np.zeros(1), [X], 1).eliminations())
-    >>> column, c.round(9)
-    (0, array([[ 0.125, -0.125]]))
+    >>> order, c, b = Tableau([problem], [y / 10], np.zeros(1), [X], 1).eliminate()
+    >>> order.tolist(), c.round(9)
+    ([0], array([[[ 0.125, -0.125]]]))
     """
 
     def __init__(
@@ -45,41 +46,51 @@ class Tableau:
         most: int,
     ) -> None:
         self._m = m = max(map(len, problems))  # where b stands; smaller programs are padded
-        self._most, self._pivots = most, 0
+        self._most = most
         shape = len(problems), m + 1 + candidates[0].shape[1]
-        # T is kept as T₀ − LᵀR, where each pivot adds a row to L and to R.
+        # T is kept as T₀ − LᵀR, where each pivot adds a row to L and to R. The programs drop a
+        # feature together, in the row at ``stop``. Each makes its exchanges before its ``first``.
         self._T = np.zeros((*shape, shape[1]))
-        self._L, self._R = np.zeros((2, shape[0], 2 * most + 128, shape[1]))
+        self._L, self._R = np.zeros((2, shape[0], _EXCHANGES + most, shape[1]))
+        self._first, self._stop = [_EXCHANGES] * len(problems), _EXCHANGES
         self._z, self._low, self._high = np.zeros(shape), *np.full((2, *shape), np.inf)
         self._low *= -1
-        self._fixed, self._free = np.zeros((2, shape[0], m))
+        self._fixed, self._free = np.zeros((2, *shape))
+        self._free[:, m] = 1.0
         self._problems = problems
         for p, (c, X) in enumerate(zip(cs, candidates, strict=True)):
             self._lay_out(p, c, float(b[p]), X)
 
-    def eliminations(self) -> Iterator[tuple[int, Array, Array]]:
-        """Yield the candidate of least Σwⱼ², with each program's c and b once it is dropped."""
+    def eliminate(self) -> tuple[Indices, Array, Array]:
+        """Return the candidates as they are dropped, and each program's c and b after each."""
+        order, u = [], np.empty((self._most, *self._z.shape))
+        for j, after in zip(self._eliminations(), u, strict=False):
+            order.append(j)
+            np.subtract(self._fixed, self._free * self._z, out=after)
+        u = u[: len(order)]
+        return np.array(order, dtype=np.intp), u[..., : self._m], u[..., self._m]
+
+    def _eliminations(self) -> Iterator[int]:
+        """Drop and yield the candidate of least Σwⱼ², again and again."""
         m, z, L, R = self._m, self._z, self._L, self._R
         w = z[:, m + 1 :]
         gone = np.zeros(w.shape[1])
         for _ in range(self._most):
-            j = int(np.add(np.einsum("pj,pj->j", w, w), gone).argmin())
+            j = int((np.add.reduce(w * w) + gone).argmin())
             k, gone[j] = m + 1 + j, np.inf
             column = self._column(k)
             if min(pivots := column[:, k].tolist()) < _WEAK_PIVOT:
                 if not all(self._approach(p, k) for p, d in enumerate(pivots) if d < _WEAK_PIVOT):
                     return
                 column = self._column(k)
-            if (t := self._pivots) == L.shape[1]:
-                return
-            L[:, t] = column
-            z -= z[:, k, None] * np.divide(column, column[:, k, None], out=R[:, t])
-            self._pivots += 1
+            L[:, self._stop] = column
+            z -= z[:, k, None] * np.divide(column, column[:, k, None], out=R[:, self._stop])
+            self._stop += 1
             while np.count_nonzero(outside := (z < self._low) | (z > self._high)):
                 p, i = divmod(int(outside.argmax()), z.shape[1])
                 if not self._exchange(p, i, z[p, i] < self._low[p, i]):
                     return
-            yield j, self._fixed - self._free * z[:, :m], -z[:, m]
+            yield j
 
     def _lay_out(self, p: int, c: Array, b: float, X: Array) -> None:
         problem, H, n, m = self._problems[p], self._T[p], len(c), self._m
@@ -102,14 +113,15 @@ class Tableau:
 
     def _column(self, k: int) -> Array:
         """Return column k of each program's tableau."""
-        t = self._pivots
-        return np.asarray(self._T[:, k] - (self._L[:, None, :t, k] @ self._R[:, :t])[:, 0])
+        used = slice(min(self._first), self._stop)
+        return np.asarray(self._T[:, k] - (self._L[:, None, used, k] @ self._R[:, used])[:, 0])
 
     def _approach(self, p: int, k: int) -> bool:
         """Move program p until no bound stands in the way of a pivot on k. False if stuck."""
         T, L, R, z = self._T[p], self._L[p], self._R[p], self._z[p]
+        used = slice(self._first[p], self._stop)
+        column = T[k] - L[used, k] @ R[used]
         while True:
-            column = T[k] - L[: self._pivots, k] @ R[: self._pivots]
             direction = column if z[k] < 0 else -column
             slack = np.abs(np.where(direction > 0, self._high[p], self._low[p]) - z)
             rates = np.abs(direction) / (slack + 1e-300)
@@ -119,13 +131,16 @@ class Tableau:
             z += direction / rates[i]
             if not self._exchange(p, i, direction[i] < 0):
                 return False
+            column -= L[self._first[p], k] * R[self._first[p]]
+            column[i] = T[k, i]
 
     def _exchange(self, p: int, k: int, too_low: bool) -> bool:
         """Fix program p's coefficient k if it is free, or else free it. Return False if stuck."""
-        T, L, R, z, t = self._T[p], self._L[p], self._R[p], self._z[p], self._pivots
-        column = T[k] - L[:t, k] @ R[:t]
+        T, L, R, z, t = self._T[p], self._L[p], self._R[p], self._z[p], self._first[p] - 1
+        used = slice(t, self._stop)
+        column = T[k] - L[used, k] @ R[used]
         pivot, sign = column[k], -1.0 if self._free[p, k] else 1.0
-        if t == len(L) or not sign * pivot > 0:
+        if t < 0 or not sign * pivot > 0:
             return False
         goal = self._low[p, k] if too_low else self._high[p, k]
         step = (goal - z[k]) / pivot
@@ -139,6 +154,6 @@ class Tableau:
         self._low[p, k], self._high[p, k] = limits
         L[t], R[t] = column, column / pivot
         T[k] = T[:, k] = sign * R[t]
-        T[k, k], L[:, k], R[:, k] = -1 / pivot, 0.0, 0.0
-        self._pivots += 1
+        T[k, k], L[used, k], R[used, k] = -1 / pivot, 0.0, 0.0
+        self._first[p] = t
         return True

@@ -71,18 +71,19 @@ class WarmStart:
         cs = [c[slots] for c, slots in zip(self._c, self._slots, strict=True)]
         candidates = [X[self._row[slots]] for slots in self._slots]
         with np.errstate(all="ignore"):  # a proposal that overflows fails the checks
-            steps = []
+            order = np.zeros(0, dtype=np.intp)
             with suppress(np.linalg.LinAlgError):
-                steps = list(Tableau(problems, cs, self._b, candidates, most).eliminations())
-            if not steps:
-                return np.zeros(0, dtype=np.intp), np.zeros(0), np.zeros(0)
-            order, packed, b = map(np.array, zip(*steps, strict=True))
+                order, packed, b = Tableau(problems, cs, self._b, candidates, most).eliminate()
+            if not len(order):
+                return order, np.zeros(0), np.zeros(0)
             c = np.zeros((len(order), *self._c.shape))
             for k, slots in enumerate(self._slots):
                 c[:, k, slots] = packed[:, k, : len(slots)]
             rows, dropped = self._by_row(c), X[:, order]
-            f = rows @ K - ((rows @ dropped) * np.tri(len(order))[:, None]) @ dropped.T
-            r = self._target - f[..., self._row] - b[..., None]
+            flat = rows.reshape(-1, self._n)  # a few large products are quicker than many small
+            w = (flat @ dropped) * np.tri(len(order)).repeat(len(self._c), axis=0)
+            f = (flat @ K - w @ dropped.T).reshape(rows.shape)
+            r = self._target - f.take(self._row, axis=2) - b[..., None]
             room = np.minimum(c - self._lower, self._upper - c)
             near = _TOL * np.abs(c).max(axis=2)
             wrong = np.where(r > 0, c < self._upper, c > self._lower) & ~(np.abs(r) <= self._tol)
@@ -104,7 +105,7 @@ class WarmStart:
 
     def _problem(self, K: Array, k: int) -> Problem:
         rows = self._row[self._slots[k]]
-        return replace(self._problems[k], K=K[rows][:, rows])
+        return replace(self._problems[k], K=K.take(rows, axis=0).take(rows, axis=1))
 
     def _guess(self, K: Array) -> tuple[Array, Array, Mask]:
         """Return c, b, and which programs they solve."""
