@@ -59,7 +59,7 @@ class Problem:
     convex: bool = True
     is_regression: bool = False
     total: float = 0.0
-    _last_scores: dict[bytes, Array] = field(default_factory=dict, init=False, repr=False)
+    _last_scores: list[tuple[bytes, Array]] = field(default_factory=list, init=False, repr=False)
     last_certificate: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -72,7 +72,8 @@ class Problem:
         convex: bool = True,
     ) -> Self:
         """Return the dual of the SVM for labels y = ±1. C is positive: one value, or one a row."""
-        return cls(cast(Array, K), y, np.minimum(y * C, 0), np.maximum(y * C, 0), features, convex)
+        bound = y * C
+        return cls(cast(Array, K), y, np.minimum(bound, 0), np.maximum(bound, 0), features, convex)
 
     @classmethod
     def regression(
@@ -139,10 +140,10 @@ class Problem:
 
     def scores(self, c: Array) -> Array:
         """Return Kc. The last is kept, since the polish and the certificate each want it often."""
-        if (f := self._last_scores.get(key := c.tobytes())) is None:
-            self._last_scores.clear()
-            f = self._last_scores[key] = self.K @ c
-        return f.copy()
+        last, key = self._last_scores, c.tobytes()
+        if not last or last[0][0] != key:
+            last[:] = [(key, self.K @ c)]
+        return last[0][1].copy()
 
     @cached_property
     def tube(self) -> tuple[Array, float]:

@@ -48,9 +48,9 @@ class BaseSVM(KernelEstimator):
             convex = gram.is_convex_on(problem.by_row(solution.c) != 0, self.allow_indefinite)
             problem = replace(problem, convex=convex)
         certificate = certify(problem, solution, float(self.tol))
-        c = problem.by_row(solution.c)
+        c, rounding = problem.by_row(solution.c), gram.rounding
         remedy = "pass the kernel itself" if problem.is_one_class else "lower C"
-        if warn_of_rounding(gram.rounding * c, problem.spread, remedy):
+        if rounding is not None and warn_of_rounding(rounding * c, problem.spread, remedy):
             return replace(certificate, converged=False, shortfall="digits")
         if not certificate.converged:
             warn_of_convergence(

@@ -38,7 +38,7 @@ class TrainingGram:
     features: Array | None = None
     centre: Array | None = None
     sampled: bool = False
-    rounding: Array | float = 0.0
+    rounding: Array | None = None
 
     def is_convex_on(self, chosen: Mask | slice, allow_indefinite: bool) -> bool:
         """Test the kernel on an even spread of those rows, and refuse it or not as a fit would."""
@@ -51,9 +51,10 @@ class TrainingGram:
         """Return f(x) = Σ cᵢ k(x, xᵢ) + b, from its weights w if there are explicit features."""
         if w is not None and self.centre is not None:
             return Hyperplane(self.preprocessor, self.centre, w, b)
-        support = self.preprocessor.landmarks(self.X, self.rows[c != 0])
+        support = (c != 0).nonzero()[0]
+        landmarks = self.preprocessor.landmarks(self.X, self.rows[support])
         large = isinstance(self.K, Gram) and len(c) > EXACT_ROWS
-        return Expansion(self.preprocessor, support, c[c != 0], b, large)
+        return Expansion(self.preprocessor, landmarks, c[support], b, large)
 
 
 def training_gram(
@@ -89,7 +90,7 @@ def training_gram(
     checked_rows = MAX_ROWS["smo"] if preprocessor.precomputed else CHECKED_ROWS
     if not large or (not trusted and n <= checked_rows):
         whole, convex = preprocessor.training_gram(X, rows, allow_indefinite)
-        rounding = diagonal_shift(whole) if convex and not trusted else 0.0
+        rounding = diagonal_shift(whole) if convex and not trusted else None
         # An indefinite K has many stationary points, so earlier fits must not decide the strategy.
         large = large or (auto and not convex and n > EXACT_ROWS and compiled.available())
         return TrainingGram(*given, held(whole) if large else whole, convex, rounding=rounding)

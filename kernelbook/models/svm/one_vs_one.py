@@ -54,7 +54,8 @@ class OneVsOne(Stored):
         k = len(members)
         alpha, intercepts = np.zeros((len(X), k)), np.zeros((k, k))
         for (i, j), (rows, result) in zip(combinations(range(k), 2), pairs, strict=True):
-            alpha[rows, np.where(members[j][rows], i, j)] = np.abs(result.c)
+            c = result.c[nonzero := (result.c != 0).nonzero()[0]]
+            alpha[rows[nonzero], np.where(c > 0, i, j)] = np.abs(c)
             intercepts[j, i] = result.function.intercept
         support = alpha.any(axis=1)
         own = [np.flatnonzero(member & support) for member in members]

@@ -13,10 +13,15 @@ from kernelbook.solvers.problem import EXACT_ROWS, FEW_ROWS, Problem
 from kernelbook.validation import Array, Indices, Mask
 
 
+def merged(first: Indices, second: Indices) -> Indices:
+    """Return two ascending lists of rows as one. The stable sort merges them in a single pass."""
+    return np.sort(np.concatenate([first, second]), kind="stable")
+
+
 def begin_pairs(
     preprocessor: Preprocessor, X: Array, costs: Array, members: Sequence[Mask], tol: float
 ) -> Iterator[Begun]:
-    """Return, for each pair in order, its K and a start for ``"auto"``, or else None.
+    """Return, for each pair in order, its problem and a start for ``"auto"``, or else None.
 
     Those that have them are too large to be polished, and small enough to be one block of SMO.
     """
@@ -29,13 +34,11 @@ def begin_pairs(
     trusted = isinstance(kernel, Kernel) and kernel.always_psd
     if not (any(suited) and trusted and (whole := preprocessor.compiled(X[used]))):
         return repeat(None, len(sizes))
-    costs = costs[used]
+    costs, members = costs[used], [member[used] for member in members]
 
-    def problem(first: Indices, second: Indices) -> Problem:
-        rows = np.concatenate([first, second])
-        order = rows.argsort(kind="stable")
-        signs, rows = np.where(order < len(first), -1.0, 1.0), rows[order]
-        return Problem.classification(whole.take(rows), signs, costs[rows])
+    def problem(i: int, j: int) -> Problem:
+        rows = merged(own[i], own[j])
+        return Problem.classification(whole.take(rows), 2.0 * members[j][rows] - 1, costs[rows])
 
-    pairs = zip(combinations(own, 2), suited, strict=True)
+    pairs = zip(combinations(range(len(own)), 2), suited, strict=True)
     return head_starts((problem(*pair) if suits else None for pair, suits in pairs), tol)

@@ -42,14 +42,15 @@ class SVMResult(Stored):
 
         A regression has an ``epsilon``, and was solved for y less the ``offset``.
         """
-        used = np.zeros(len(rows), dtype=bool)
-        used[np.searchsorted(rows, gram.rows)] = True
-        c, residual = np.zeros((2, len(rows)))
-        c[used] = problem.by_row(solution.c)
-        function = gram.function(c[used], solution.b + offset, solution.w)
-        residual[used] = solution.residual(problem).reshape(-1, problem.n_rows).mean(axis=0)
-        if not used.all():
-            residual[~used] = y[~used] - function(gram.X[rows[~used]])
+        c, residual = problem.by_row(solution.c).copy(), solution.residual(problem)
+        if problem.is_regression:  # one of a row's two targets is y − ε, and the other y + ε
+            residual = problem.by_row(residual) / 2
+        function = gram.function(c, solution.b + offset, solution.w)
+        if len(c) < len(rows):
+            unused = np.flatnonzero(~np.isin(rows, gram.rows))
+            places = unused - np.arange(len(unused))
+            c = np.insert(c, places, 0.0)
+            residual = np.insert(residual, places, y[unused] - function(gram.X[rows[unused]]))
         slack = np.maximum(y * residual if epsilon is None else np.abs(residual) - epsilon, 0.0)
         norm = _norm(problem, solution)
         return cls(function, c, slack, norm, certificate, solution.solver, solution.n_iter)

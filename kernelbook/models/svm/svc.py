@@ -17,14 +17,14 @@ from kernelbook.models.svm.base import BaseSVM, Penalized, row_costs
 from kernelbook.models.svm.classes import ClassWeight, weigh_classes
 from kernelbook.models.svm.gram import TrainingGram, training_gram
 from kernelbook.models.svm.one_vs_one import OneVsOne, vote
-from kernelbook.models.svm.pairs import begin_pairs
+from kernelbook.models.svm.pairs import begin_pairs, merged
 from kernelbook.models.svm.result import SVMResult
 from kernelbook.progress import progress
 from kernelbook.solvers.certificate import Certificate
 from kernelbook.solvers.large.head_start import Begun
 from kernelbook.solvers.problem import Problem
 from kernelbook.solvers.routes import solve
-from kernelbook.validation import Array, Indices, as_labels, as_weights
+from kernelbook.validation import Array, Indices, Mask, as_labels, as_weights
 
 
 @dataclass(eq=False, repr=False)
@@ -115,23 +115,25 @@ class SVC(Classifier, BaseSVM, Penalized):
         y, weights = as_labels(y, len(X)), as_weights(sample_weight, len(X))
         classes, class_weighted = weigh_classes(y, weights, self.class_weight)
         costs, members = row_costs(self.C, class_weighted), [y == label for label in classes]
-        self._check_arguments(sum(sorted(int((costs[m] > 0).sum()) for m in members)[-2:]))
+        used = costs > 0
+        self._check_arguments(sum(sorted(int(np.count_nonzero(m & used)) for m in members)[-2:]))
 
-        weights = weights * (costs > 0)
+        weights = weights * used
         preprocessor = Preprocessor.fit(self.kernel, self.standardize, X, names, weights)
         X = preprocessor.scaled(X)
 
         everything = np.arange(len(X))
         if len(classes) == 2:
-            return self._fit_two_classes(preprocessor, X, y, costs, classes, everything)
+            return self._fit_two_classes(preprocessor, X, members[1], costs, classes, everything)
         pairs, places = {}, list(combinations(range(len(classes)), 2))
         starts: Iterable[Begun] = [None] * len(places)
         if self.solver == "auto":
             starts = begin_pairs(preprocessor, X, costs, members, float(self.tol))
+        own = [np.flatnonzero(member) for member in members]
         for (i, j), begun in zip(progress(places, "Fitting the pairs"), starts, strict=True):
-            two, rows = classes[[i, j]], np.flatnonzero(members[i] | members[j])
+            two, rows = classes[[i, j]], merged(own[i], own[j])
             pair = pairs[tuple(two.tolist())] = self._for_pair(preprocessor, two)
-            pair._fit_two_classes(preprocessor, X, y, costs, two, rows, begun)
+            pair._fit_two_classes(preprocessor, X, members[j], costs, two, rows, begun)
         support = np.concatenate([pair.rows_[pair.support_] for pair in pairs.values()])
         self._keep(preprocessor, classes, everything, np.unique(support), pairs)
         if not preprocessor.explicit:
@@ -143,22 +145,23 @@ class SVC(Classifier, BaseSVM, Penalized):
         self,
         preprocessor: Preprocessor,
         X: Array,
-        y: NDArray[Any],
+        positive: Mask,
         costs: Array,
         classes: NDArray[Any],
         rows: Indices,
         begun: Begun = None,
     ) -> Self:
         """Fit these rows of the scaled X: form K, state the problem, solve it, certify and keep."""
-        signs, used = np.where(y[rows] == classes[1], 1.0, -1.0), costs[rows] > 0
+        signs, used = 2.0 * positive[rows] - 1, costs[rows] > 0
         if begun:
-            gram, start = TrainingGram(preprocessor, X, rows[used], begun[0]), begun[1]
+            problem, start = begun
+            gram = TrainingGram(preprocessor, X, rows[used], problem.K)
         else:
             gram = training_gram(preprocessor, X, rows[used], self.solver, self.allow_indefinite)
+            problem = Problem.classification(
+                gram.K, signs[used], costs[gram.rows], gram.features, gram.convex
+            )
             start = None
-        problem = Problem.classification(
-            gram.K, signs[used], costs[gram.rows], gram.features, gram.convex
-        )
         try:
             solution = solve(problem, self.solver, float(self.tol), polish=self.polish, start=start)
         except NotSeparableError as error:
@@ -166,7 +169,7 @@ class SVC(Classifier, BaseSVM, Penalized):
             raise NotSeparableError(f"{error} {which}") from None
         certificate = self._certify(problem, solution, gram)
         result = SVMResult.of(gram, problem, solution, certificate, rows, signs)
-        self._keep(preprocessor, classes, rows, np.flatnonzero(result.c), result)
+        self._keep(preprocessor, classes, rows, (result.c != 0).nonzero()[0], result)
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:

@@ -56,15 +56,21 @@ class Gram(ABC):
 
     def __matmul__(self, c: Array) -> Array:
         """Return Kc, as Kc′ + K(c − c′) for the last c′ if that is quicker and as accurate."""
-        old, f, size = self._last or (c, c, np.inf)
-        if self._last and (c == old).all():
-            return f.copy()
-        if size + np.abs(c - old).sum() > 2 * np.abs(c).sum() or (c != old).sum() > (c != 0).sum():
-            old, f, size = np.zeros(len(c)), np.zeros(len(c)), 0.0
-        if len(moved := np.flatnonzero(c != old)):
+        if self._last and (c == self._last[0]).all():
+            return self._last[1].copy()
+        columns = (c != 0).nonzero()[0]
+        w, f = c[columns], np.zeros(len(c))
+        size = float(np.abs(w).sum())  # of all the terms in f, on which its rounding depends
+        if self._last:
+            old, old_f, old_size = self._last
+            moved = (c != old).nonzero()[0]
             change = c[moved] - old[moved]
-            f = f + self.times(moved, change)
-            self._last = c.copy(), f, size + float(np.abs(change).sum())
+            total = old_size + float(np.abs(change).sum())
+            if total <= 2 * size and len(moved) <= len(columns):
+                columns, w, f, size = moved, change, old_f, total
+        if len(columns):
+            f = f + self.times(columns, w)
+            self._last = c.copy(), f, size
         return f.copy()
 
     def __rmatmul__(self, c: Array) -> Array:

@@ -1,13 +1,12 @@
 """The first steps of many problems of one block each, taken ahead of time on other threads.
 
-About half of such a fit is Python, which threads cannot share. The other half is one call of the
-compiled SMO, which can run while Python certifies the problem before it.
+About half of such a fit is Python, which threads cannot share. The other half is the compiled SMO
+and the scores that check it, which can run while Python certifies the problem before it.
 """
 
 import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import islice
 from typing import cast
 
@@ -19,12 +18,13 @@ from kernelbook.solvers.problem import Problem, Solution
 
 _MOST_WORKERS = 2  # Python cannot keep more busy
 _SWEEPS = 2  # steps for each row. A harder problem gains more by setting rows aside
+_AIM = 0.5  # of tol: a few more steps here spare many problems a second pass
 
-Begun = tuple[Gram, Solution] | None
+Begun = tuple[Problem, Solution] | None
 
 
 def head_starts(problems: Iterable[Problem | None], tol: float) -> Iterator[Begun]:
-    """Yield each classification's K and a feasible start, which no number of threads changes."""
+    """Yield each classification and a feasible start, which no number of threads changes."""
     from concurrent.futures import ThreadPoolExecutor
 
     from kernelbook.solvers.large.compiled.matrix import threads
@@ -41,12 +41,18 @@ def head_starts(problems: Iterable[Problem | None], tol: float) -> Iterator[Begu
 
 
 def _search(problem: Problem, tol: float) -> Callable[[], Begun]:
-    """Do all that needs Python, and return the rest."""
+    """Do what is mostly Python, and return the rest."""
     from kernelbook.solvers.large.compiled.steps import KernelCache
 
     K, c = cast(Gram, problem.K), problem.start()
     if (single := single_precision(problem, K, tol)) is None:
-        return lambda: (K, Solution(c, 0.0))
+        return lambda: (problem, Solution(c, 0.0))
     r, box = problem.target.copy(), np.column_stack([problem.lower, problem.upper])
-    improve = partial(KernelCache(single).improve, r, c, box, 0.0, 0.9 * tol, _SWEEPS * len(c))
-    return lambda: (K, Solution(c, 0.0, solver="block-smo", n_iter=improve()))
+    cache = KernelCache(single)
+
+    def search() -> Begun:
+        steps = cache.improve(r, c, box, 0.0, _AIM * tol, _SWEEPS * len(c))
+        problem.scores(c)  # which the problem keeps
+        return problem, Solution(c, 0.0, solver="block-smo", n_iter=steps)
+
+    return search

@@ -11,6 +11,7 @@ and each is one of these, where d = ‖x − z‖ comes from differences and so 
 """
 
 import math
+from ctypes import addressof, c_char
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def pack(rows: Any) -> Any:
 def aligned(shape: tuple[int, ...], dtype: Any) -> Any:
     """Return an empty array that starts on a cache line, so that no load straddles two."""
     memory = np.empty(math.prod(shape) * dtype.itemsize + 64, np.uint8)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % 64)
+    return np.ndarray(shape, dtype, memory, -addressof(c_char.from_buffer(memory.data)) % 64)
 
 
 @inlined
