@@ -1,4 +1,4 @@
-"""Work that is linear algebra: Gaussian processes, and kernel ridge on many rows."""
+"""Work that is linear algebra: Gaussian processes, kernel ridge on many rows, and kernel PCA."""
 
 from collections.abc import Callable
 from typing import Any
@@ -66,4 +66,27 @@ def large_ridge(compare: Callable[..., str]) -> None:
     table("Kernel ridge on many rows, one thread", [*header, "predictions differ by"], lines)
 
 
-PARTS = {"large-ridge": large_ridge}
+def _components(library: str, count: int) -> Timing:
+    X = _data.surface(5000)[0]
+    if library == OURS:
+        model = kb.KernelPCA(kb.Gaussian.from_gamma(0.1), n_components=5)
+    else:
+        from sklearn.decomposition import KernelPCA
+
+        model = KernelPCA(5, kernel="rbf", gamma=0.1, random_state=0)
+    model.fit(X[:4100]).set_params(n_components=count)
+    return timed(lambda: model.fit(X).eigenvalues_)
+
+
+def many_components(compare: Callable[..., str]) -> None:
+    ours, peer = (apart(1, _components, library, 200) for library in (OURS, SKLEARN))
+    name, ratio = "200 of 5,000 rows", figure(peer.seconds / ours.seconds, "×")
+    differ = compare(name, ours.answer, peer.answer, 1e-8)
+    table(
+        "Many kernel components, one thread",
+        ["components", "kernelbook, s", "scikit-learn, s", "ratio", "eigenvalues differ by"],
+        [[name, figure(ours.seconds), figure(peer.seconds), ratio, differ]],
+    )
+
+
+PARTS = {"large-ridge": large_ridge, "many-components": many_components}

@@ -6,8 +6,10 @@ from numpy.testing import assert_allclose
 
 import kernelbook as kb
 from kernelbook.models.spectral import components
+from kernelbook.solvers.large.compiled.matrix import compile_gram
 from kernelbook.solvers.linalg import eigen
 from kernelbook.solvers.linalg.lanczos import block_lanczos
+from kernelbook.solvers.linalg.strips import held_product
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -63,3 +65,32 @@ def test_lanczos_needs_no_fallback(name):
     A = MATRICES[name]
     d, _ = block_lanczos(lambda V: V @ A, N, 9, eigen.entry_noise(A, np.ones(N)))
     assert_allclose(d, np.linalg.eigvalsh(A)[::-1][:9], atol=1e-12 * d[0])
+
+
+@pytest.mark.parametrize("spread", [0.0, 1e-12, 1e-9, 1e-4])
+@pytest.mark.parametrize("copies", [12, 17, 25])
+def test_lanczos_finds_more_copies_than_its_block_has_vectors(copies, spread):
+    spectrum = np.r_[3.0, 1 + spread * np.linspace(1, 0, copies), 0.5 / np.arange(1, 1000 - copies)]
+    d, V = block_lanczos(lambda V: V * spectrum, 1000, 30, 0.0)
+    assert_allclose(d, spectrum[:30], rtol=1e-12)
+    assert_allclose(V.T * spectrum, (V * d).T, atol=1e-12)
+    assert_allclose(V.T @ V, np.eye(30), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "spectrum",
+    [np.arange(1.0, 1501) ** -0.1, 0.5 ** np.arange(1500), np.r_[1:0:-0.05, np.zeros(1480)]],
+    ids=["slow", "fast", "low rank"],
+)
+def test_lanczos_finds_many_pairs_with_a_narrow_block(spectrum):
+    d, V = block_lanczos(lambda V: V * spectrum, 1500, 40, 0.0)
+    assert_allclose(d, spectrum[:40], atol=1e-13)
+    assert_allclose(V.T * spectrum, (V * d).T, atol=1e-12)
+    assert_allclose(V.T @ V, np.eye(40), atol=1e-12)
+
+
+@pytest.mark.parametrize(("n", "vectors"), [(3, 1), (512, 16), (514, 17), (1101, 35)])
+def test_the_compiled_product_is_numpys(n, vectors):
+    rng, kernel = np.random.default_rng(0), kb.Gaussian() + kb.Linear()
+    rows, V = rng.normal(size=(n, 3)), rng.normal(size=(vectors, n))
+    assert_allclose(held_product(compile_gram(kernel, rows))(V), V @ kernel(rows), atol=1e-11)

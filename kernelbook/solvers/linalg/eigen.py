@@ -3,8 +3,8 @@
 import numpy as np
 
 from kernelbook.solvers.large.gram import Gram, dense
-from kernelbook.solvers.linalg.lanczos import block_lanczos
-from kernelbook.solvers.linalg.products import product, upper_tiles, weighted
+from kernelbook.solvers.linalg.lanczos import WIDTH, block_lanczos
+from kernelbook.solvers.linalg.products import Operator, centred, product, upper_tiles, weighted
 from kernelbook.validation import EPS, Array
 
 # Up to this many rows the whole decomposition takes about a second, and needs NumPy alone.
@@ -107,12 +107,28 @@ def leading(
 def _by_products(
     K: Array | Gram, weights: Array, centre: bool, count: int
 ) -> tuple[Array, Array, Array] | None:
-    """Return what ``leading`` does, or None if Lanczos is slow. Only half of a ``Gram`` is held."""
-    tiles = list(upper_tiles(K)) if isinstance(K, Gram) else [(slice(None), slice(None), K)]
-    noise = entry_noise(K, weights)
+    """Return what ``leading`` does, or None if Lanczos is slow."""
+    by_K, noise = _held(K), entry_noise(K, weights)
     unit = noise / EPS or 1.0  # keeps the squares in range
-    times = weighted(lambda V: product(V, tiles) / unit, weights, centre)
-    if (found := block_lanczos(times, len(K), count, noise / unit)) is None:
+    times = weighted(lambda V: by_K(V) / unit, weights, centre)
+    # One product finds the mean, and turns random vectors towards the leading eigenvectors.
+    probes = np.random.default_rng(0).normal(size=(WIDTH, len(K))) / len(K)
+    probes[0] = weights / weights.sum()
+    image = by_K(probes)
+    start = image / unit * np.sqrt(weights)
+    start = centred(start, weights) if centre else start
+    if (found := block_lanczos(times, len(K), count, noise / unit, start)) is None:
         return None
-    mean = product(weights[None] / weights.sum(), tiles)[0] if centre else np.zeros(len(K))
-    return found[0] * unit, found[1], mean
+    return found[0] * unit, found[1], image[0].copy() if centre else np.zeros(len(K))
+
+
+def _held(K: Array | Gram) -> Operator:
+    """Return the function from V to VK. Half of a ``Gram`` is computed, once, and kept."""
+    if not isinstance(K, Gram):
+        return lambda V: V @ K
+    if K.entry_cost:  # it is compiled, so Numba is loaded
+        from kernelbook.solvers.linalg.strips import held_product
+
+        return held_product(K)
+    tiles = list(upper_tiles(K))
+    return lambda V: product(V, tiles)
