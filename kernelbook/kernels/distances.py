@@ -1,5 +1,7 @@
 """Distances between rows, accurate wherever the origin is."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kernelbook.validation import Array, Indices
@@ -8,12 +10,14 @@ MEDIAN_ROWS = 1000
 _BLOCK_ENTRIES = 2**15
 
 
-def squared_distances(X: Array, Z: Array) -> Array:
+def squared_distances(
+    X: Array, Z: Array, times: Callable[[Array, Array], Array] = np.matmul
+) -> Array:
     """Return ‖xᵢ − zⱼ‖² for every pair. Equal rows give exactly 0.
 
     ‖x‖² + ‖z‖² − 2 x·z is one fast matrix product, but it cancels when x and z are much closer to
     each other than to the origin. So the origin is moved into the data, and the entries that still
-    cancel are computed again from differences.
+    cancel are computed again from differences. ``times`` computes that product.
 
     >>> squared_distances(np.array([[1e9], [1e9 + 3]]), np.array([[1e9]]))
     array([[0.],
@@ -23,7 +27,7 @@ def squared_distances(X: Array, Z: Array) -> Array:
     A = X - centre
     B = A if Z is X else Z - centre
     a, b = (A * A).sum(axis=1), (B * B).sum(axis=1)
-    squared = A @ B.T
+    squared = times(A, B.T)
     rows = max(1, _BLOCK_ENTRIES // len(Z))
     pairs = max(1, _BLOCK_ENTRIES // X.shape[1])
     for start in range(0, len(X), rows):

@@ -6,12 +6,15 @@ through the sums and products by the chain rule, and no ∂K/∂θ is kept.
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from kernelbook.kernels import Gaussian, Kernel, OnColumns, Periodic, Product, Scaled, Sum
 from kernelbook.kernels.distances import squared_distances
+from kernelbook.solvers.linalg.cholesky import times
 from kernelbook.validation import Array
 
 Values = dict[str, Any]
@@ -24,9 +27,20 @@ _STEP = 1e-5  # of a central difference
 _FAR = 200.0  # a ‖x − z‖²/h² beyond which K is negligible, and underflow slows the arithmetic
 
 
-def differentiate(kernel: Kernel, X: Array) -> tuple[Array, Gradient]:
+@dataclass(eq=False)
+class Rows:
+    """The rows X, with their distances, which are kept from one step of a search to the next."""
+
+    X: Array
+
+    @cached_property
+    def squared_distances(self) -> Array:
+        return squared_distances(self.X, self.X, times)
+
+
+def differentiate(kernel: Kernel, rows: Rows) -> tuple[Array, Gradient]:
     """Return k(X), which must not be changed, and its ``Gradient``."""
-    return _RULES.get(type(kernel), _by_differences)(kernel, X)
+    return _RULES.get(type(kernel), _by_differences)(kernel, rows)
 
 
 def _within(part: str, values: Values) -> Values:
@@ -37,18 +51,18 @@ def _row_sums(A: Array, B: Array) -> Array:
     return np.asarray(np.einsum("ij,ij->i", A, B))
 
 
-def _sum(kernel: Sum, X: Array) -> tuple[Array, Gradient]:
-    (A, left), (B, right) = differentiate(kernel.left, X), differentiate(kernel.right, X)
+def _sum(kernel: Sum, rows: Rows) -> tuple[Array, Gradient]:
+    (A, left), (B, right) = differentiate(kernel.left, rows), differentiate(kernel.right, rows)
     return A + B, lambda W: _within("left", left(W)) | _within("right", right(W))
 
 
-def _product(kernel: Product, X: Array) -> tuple[Array, Gradient]:
-    (A, left), (B, right) = differentiate(kernel.left, X), differentiate(kernel.right, X)
+def _product(kernel: Product, rows: Rows) -> tuple[Array, Gradient]:
+    (A, left), (B, right) = differentiate(kernel.left, rows), differentiate(kernel.right, rows)
     return A * B, lambda W: _within("left", left(W * B)) | _within("right", right(W * A))
 
 
-def _scaled(kernel: Scaled, X: Array) -> tuple[Array, Gradient]:
-    (K, base), factor = differentiate(kernel.base, X), float(kernel.factor)
+def _scaled(kernel: Scaled, rows: Rows) -> tuple[Array, Gradient]:
+    (K, base), factor = differentiate(kernel.base, rows), float(kernel.factor)
 
     def gradient(W: Array) -> Values:
         unscaled = {"factor": _row_sums(W, K), **_within("base", base(W))}
@@ -57,35 +71,35 @@ def _scaled(kernel: Scaled, X: Array) -> tuple[Array, Gradient]:
     return factor * K, gradient
 
 
-def _on_columns(kernel: OnColumns, X: Array) -> tuple[Array, Gradient]:
-    K, base = differentiate(kernel.base, X[:, kernel.columns])
+def _on_columns(kernel: OnColumns, rows: Rows) -> tuple[Array, Gradient]:
+    K, base = differentiate(kernel.base, Rows(rows.X[:, kernel.columns]))
     return K, lambda W: _within("base", base(W))
 
 
-def _gaussian(kernel: Gaussian, X: Array) -> tuple[Array, Gradient]:
+def _gaussian(kernel: Gaussian, rows: Rows) -> tuple[Array, Gradient]:
     """∂K/∂log h = K ‖x − z‖²/h², or that column's share of it."""
-    bandwidth = np.asarray(kernel.bandwidth)
-    rows = (X - X.mean(axis=0)) / bandwidth
-    squared = squared_distances(rows, rows)
-    K = np.minimum(squared, _FAR)
-    K *= -0.5
-    np.exp(K, out=K)
+    h = np.asarray(kernel.bandwidth)
+    Z = (rows.X - rows.X.mean(axis=0)) / h
+    squared = squared_distances(Z, Z, times) if h.ndim else rows.squared_distances
+    scale = 1.0 if h.ndim else 1 / h / h
+    K = squared * (-0.5 * scale)
+    np.exp(np.maximum(K, -0.5 * _FAR, out=K), out=K)
 
     def gradient(W: Array) -> Values:
-        if not bandwidth.ndim:
-            return {"bandwidth": np.einsum("ij,ij,ij->i", W, K, squared)}
+        if not h.ndim:
+            return {"bandwidth": scale * np.einsum("ij,ij,ij->i", W, K, squared)}
         M = W * K
         np.fill_diagonal(M, 0.0)  # it would only cancel
-        sums = M.sum(axis=1)[:, None] * rows**2 - 2 * rows * (M @ rows) + M @ rows**2
+        sums = M.sum(axis=1)[:, None] * Z**2 - 2 * Z * times(M, Z) + times(M, Z**2)
         return {"bandwidth": sums.T}
 
     return K, gradient
 
 
-def _periodic(kernel: Periodic, X: Array) -> tuple[Array, Gradient]:
+def _periodic(kernel: Periodic, rows: Rows) -> tuple[Array, Gradient]:
     """With the angles a = π(x − z)/period, K = exp(−2 sin²a / h²)."""
-    if X.shape[1] > 1:
-        return _by_differences(kernel, X)
+    if (X := rows.X).shape[1] > 1:
+        return _by_differences(kernel, rows)
     # The rules for the sine and cosine of a difference need n of each, and not n².
     angle = (X[:, 0] - X.mean()) * (math.pi / kernel.period)
     sin, cos, h = np.sin(angle), np.cos(angle), kernel.bandwidth
@@ -95,19 +109,19 @@ def _periodic(kernel: Periodic, X: Array) -> tuple[Array, Gradient]:
     def gradient(W: Array) -> Values:
         M = W * K * sine * (4 / h**2)
         # Σⱼ Mᵢⱼ (aᵢ − aⱼ) cos(aᵢ − aⱼ)
-        period = sum(part * (angle * (M @ part) - M @ (angle * part)) for part in (cos, sin))
+        period = sum(w * (angle * times(M, w) - times(M, angle * w)) for w in (cos, sin))
         return {"bandwidth": _row_sums(M, sine), "period": period}
 
     return K, gradient
 
 
-def _by_differences(kernel: Kernel, X: Array) -> tuple[Array, Gradient]:
+def _by_differences(kernel: Kernel, rows: Rows) -> tuple[Array, Gradient]:
     """Serve any kernel, at the cost of two more Gram matrices for each number."""
 
     def slopes(W: Array, name: str, value: Array) -> list[Array]:
         def total(step: Array) -> Array:
             moved = (value * np.exp(step).reshape(value.shape)).tolist()
-            return _row_sums(W, kernel.set_params(**{name: moved})(X))
+            return _row_sums(W, kernel.set_params(**{name: moved})(rows.X))
 
         return [(total(step) - total(-step)) / (2 * _STEP) for step in _STEP * np.eye(value.size)]
 
@@ -115,11 +129,11 @@ def _by_differences(kernel: Kernel, X: Array) -> tuple[Array, Gradient]:
         values = kernel.positive_params().items()
         return {name: np.array(slopes(W, name, np.asarray(value))) for name, value in values}
 
-    return kernel(X), gradient
+    return kernel(rows.X), gradient
 
 
 # By exact type, since a subclass may compute another function.
-_RULES: dict[type, Callable[[Any, Array], tuple[Array, Gradient]]] = {
+_RULES: dict[type, Callable[[Any, Rows], tuple[Array, Gradient]]] = {
     Sum: _sum,
     Product: _product,
     Scaled: _scaled,

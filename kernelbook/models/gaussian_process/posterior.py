@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelbook.models.ridge.problem import RidgeProblem
 from kernelbook.moved import Stored
-from kernelbook.solvers.linalg.cholesky import cholesky, cholesky_solve, solve_lower
+from kernelbook.solvers.linalg.cholesky import cholesky, cholesky_solve, solve_lower, times
 from kernelbook.validation import Array
 
 _MAX_RESIDUAL = 1e-5  # in (K + σ²I)α = y, as a fraction of the largest y
@@ -31,7 +31,8 @@ class Posterior(Stored):
         y, variances = problem.mean_y, noise / problem.total
         L = cholesky(K, variances)
         alpha = cholesky_solve(L, y)
-        if not np.abs(K @ alpha + variances * alpha - y).max() <= _MAX_RESIDUAL * np.abs(y).max():
+        residual = times(K, alpha) + variances * alpha - y
+        if not np.abs(residual).max() <= _MAX_RESIDUAL * np.abs(y).max():
             raise np.linalg.LinAlgError("The matrix is singular to rounding error.")
         of_means = -y @ alpha / 2 - np.log(L.diagonal()).sum() - len(y) * math.log(2 * math.pi) / 2
         return cls(L, alpha, float(of_means) + within_repeats(problem, noise)[0])

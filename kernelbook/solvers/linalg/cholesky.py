@@ -2,6 +2,9 @@
 
 With L = [[A, 0], [B, D]], nearly all the arithmetic is then in matrix products. On many rows
 SciPy's LAPACK routines are used if they are there, since they skip the zeros and work in place.
+
+SciPy's wheels bring a second BLAS, with threads of its own, and idle threads spin for a while.
+So a loop over these functions must multiply by ``times``, or the two will fight for the cores.
 """
 
 from typing import Any
@@ -23,9 +26,9 @@ def cholesky(K: Array, diagonal: Array) -> Array:
     """
     A = K.copy()
     A.flat[:: len(A) + 1] += diagonal
-    if (lapack := _lapack(A)) is None:
+    if (scipy := _scipy(len(A))) is None:
         return np.asarray(np.linalg.cholesky(A), np.float64)
-    upper, failed = lapack.dpotrf(A.T, overwrite_a=True)  # LAPACK reads by columns
+    upper, failed = scipy.lapack.dpotrf(A.T, overwrite_a=True)  # LAPACK reads by columns
     if failed:
         raise np.linalg.LinAlgError("The matrix is not positive definite.")
     return np.asarray(upper.T)
@@ -46,31 +49,56 @@ def solve_lower(L: Array, right: Array) -> Array:
 
 def cholesky_solve(L: Array, y: Array) -> Array:
     """Return (LLᵀ)⁻¹y. With its rows and columns reversed, Lᵀ is lower triangular too."""
-    if (lapack := _lapack(L)) is not None:
-        return np.asarray(lapack.dpotrs(L.T, y)[0])
+    if (scipy := _scipy(len(L))) is not None:
+        return np.asarray(scipy.lapack.dpotrs(L.T, y)[0])
     return solve_lower(L.T[::-1, ::-1], solve_lower(L, y)[::-1])[::-1].copy()
 
 
 def cholesky_inverse(L: Array) -> Array:
     """Return (LLᵀ)⁻¹ = L⁻ᵀL⁻¹. L is overwritten."""
-    if (lapack := _lapack(L)) is None:
+    if (scipy := _scipy(len(L))) is None:
         _invert(L)
         _square(L)
         return L
-    inverse: Array = lapack.dpotri(L.T, overwrite_c=True)[0].T
+    inverse: Array = scipy.lapack.dpotri(L.T, overwrite_c=True)[0].T
     _mirror(inverse)
     return inverse
 
 
-def _lapack(A: Array) -> Any:
-    """Return SciPy's LAPACK, or None if A is small or SciPy is missing."""
-    if len(A) <= _MANY_ROWS:
+def estimated_inverse(L: Array, probes: int) -> Array:
+    """Return Hutchinson's estimate of (LLᵀ)⁻¹: the mean of (L⁻ᵀz)(L⁻ᵀz)ᵀ over z of random signs.
+
+    The signs are always the same, so the estimate changes smoothly with L.
+
+    >>> estimated_inverse(np.array([[2.0]]), 3)
+    array([[0.25]])
+    """
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (len(L), probes))
+    if (scipy := _scipy(len(L))) is None:
+        Z = solve_lower(L.T[::-1, ::-1], signs[::-1])[::-1]
+    else:
+        Z = scipy.lapack.dtrtrs(L.T, signs)[0]
+    return times(Z, Z.T / probes)
+
+
+def times(A: Array, B: Array) -> Array:
+    """Return a matrix times a matrix or a vector, by the BLAS that factors matrices of its size."""
+    if (scipy := _scipy(max(A.shape))) is None:
+        return A @ B
+    if B.ndim == 1:
+        return np.asarray(scipy.blas.dgemv(1.0, A.T, B, trans=True))
+    return np.asarray(scipy.blas.dgemm(1.0, B.T, A.T).T)
+
+
+def _scipy(rows: int) -> Any:
+    """Return ``scipy.linalg``, or None if the rows are few or SciPy is missing."""
+    if rows <= _MANY_ROWS:
         return None
     try:
-        from scipy.linalg import lapack
+        from scipy import linalg
     except ImportError:
         return None
-    return lapack
+    return linalg
 
 
 def _mirror(A: Array) -> None:

@@ -11,6 +11,7 @@ import kernelbook as kb
 from kernelbook.models.gaussian_process.likelihood import Likelihood, hyperparameters
 from kernelbook.models.ridge.problem import RidgeProblem
 from kernelbook.solvers.bfgs import minimize
+from kernelbook.solvers.linalg import cholesky
 
 rng = np.random.default_rng(0)
 X = rng.uniform(0, 6, (60, 2))
@@ -147,3 +148,32 @@ def test_the_route_for_many_rows_reaches_the_same_optimum(kernel, monkeypatch):
     assert_allclose(model.predict(X + 0.1, return_std=True), expected[1], atol=1e-2)
     with pytest.raises(ValueError, match="singular"):
         kb.GaussianProcess(kb.Gaussian(100.0), noise=0).fit(X, y)
+
+
+@pytest.mark.parametrize("many_rows", [0, 1000])
+def test_the_estimated_inverse_tends_to_the_inverse(many_rows, monkeypatch):
+    monkeypatch.setattr(cholesky, "_MANY_ROWS", many_rows)
+    A = kb.Gaussian()(X) + np.eye(60)
+    estimate = cholesky.estimated_inverse(np.linalg.cholesky(A), 10_000)
+    assert_allclose(estimate, np.linalg.inv(A), atol=0.04)
+
+
+@pytest.mark.parametrize("misleading", [False, True])
+def test_a_search_on_many_rows_estimates_at_first_and_ends_exactly(misleading, monkeypatch):
+    model = kb.GaussianProcess(1.0 * kb.Gaussian(0.2), optimize=True, restarts=0)
+    expected, calls = model.fit(X, y).log_marginal_likelihood_, []
+
+    def estimate(L, probes):
+        calls.append("estimate")
+        return cholesky.estimated_inverse(L, probes) * (100 if misleading else 1)
+
+    def inverse(L):
+        calls.append("exact")
+        return cholesky.cholesky_inverse(L)
+
+    module = "kernelbook.models.gaussian_process.likelihood"
+    monkeypatch.setattr(f"{module}.INFORMED_ROWS", 0)
+    monkeypatch.setattr(f"{module}.estimated_inverse", estimate)
+    monkeypatch.setattr(f"{module}.cholesky_inverse", inverse)
+    assert model.fit(X, y).log_marginal_likelihood_ == pytest.approx(expected, abs=1e-5)
+    assert (calls[:2], calls[-1]) == (["estimate", "estimate"], "exact")
