@@ -70,7 +70,9 @@ def test_lanczos_needs_no_fallback(name):
 @pytest.mark.parametrize("spread", [0.0, 1e-12, 1e-9, 1e-4])
 @pytest.mark.parametrize("copies", [12, 17, 25])
 def test_lanczos_finds_more_copies_than_its_block_has_vectors(copies, spread):
-    spectrum = np.r_[3.0, 1 + spread * np.linspace(1, 0, copies), 0.5 / np.arange(1, 1000 - copies)]
+    # What lies just below the copies converges before rounding can bring in the hidden ones.
+    top = np.r_[1.1, 1 + spread * np.linspace(1, 0, copies), np.linspace(0.99, 0.9, 20)]
+    spectrum = np.r_[top, np.linspace(0.1, 0, 1000 - len(top))]
     d, V = block_lanczos(lambda V: V * spectrum, 1000, 30, 0.0)
     assert_allclose(d, spectrum[:30], rtol=1e-12)
     assert_allclose(V.T * spectrum, (V * d).T, atol=1e-12)
