@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,21 +19,43 @@ from kernelbook.models.selection.passing import fit_arguments
 from kernelbook.models.wrapper import kind
 from kernelbook.validation import Array, Indices, Mask
 
+Answer = tuple[Array, Array] | None
+
+
+def _none() -> Indices:
+    return np.zeros(0, dtype=np.intp)
+
 
 @dataclass(eq=False)
 class Stage:
-    """One round: the columns that remain, and the model on them."""
+    """One round: the columns that remain, and the model on them.
+
+    They are those of ``among`` whose places are not ``gone``. Most rounds of a run are never looked
+    at, so only the columns just ``dropped`` are worked out beforehand.
+    """
 
     unfitted: Any
     X: Array
     y: NDArray[Any]
-    columns: Indices
+    among: Indices
     path: LinearPath | None = None
-    answer: tuple[Array, Array] | None = None  # the path's w and b, which spare a fit
-    live: Mask | slice = field(default_factory=lambda: slice(None))  # the columns of w that remain
+    answer: Answer = None  # the path's w over ``among``, and its b
+    gone: Indices = field(default_factory=_none)
+    dropped: Indices = field(default_factory=_none)
     groups: NDArray[Any] | None = None
     weights: Array | None = None
     _fitted: Any = None
+
+    @cached_property
+    def _live(self) -> Mask:
+        live = np.ones(len(self.among), dtype=bool)
+        live[self.gone] = False
+        return live
+
+    @cached_property
+    def columns(self) -> Indices:
+        """The columns that remain."""
+        return self.among[self._live]
 
     def fitted(self) -> Any:
         """Return the model, fitted to these columns."""
@@ -52,13 +74,13 @@ class Stage:
             return self.fitted()
         Snapshot = ClassifierSnapshot if kind(self.unfitted) == "classifier" else RegressorSnapshot
         w, b = self.answer
-        return Snapshot(self.path, self.columns, w[:, self.live], b, self.fitted)
+        return Snapshot(self.path, self.columns, w[:, self._live], b, self.fitted)
 
     def importance(self) -> Array:
         """Return the criterion of each remaining column."""
         if self.answer is None:
             return importance(self.fitted(), self.X[:, self.columns], self.y)
-        return np.asarray(np.einsum("kj,kj->j", self.answer[0], self.answer[0])[self.live])
+        return np.asarray(np.einsum("kj,kj->j", self.answer[0], self.answer[0])[self._live])
 
 
 def eliminate(
@@ -76,31 +98,33 @@ def eliminate(
     >>> [stage.columns.tolist() for stage in eliminate(SVC(Linear()), X, y, [3, 2, 1])]
     [[0, 1, 2], [0, 2], [2]]
     """
-    stage_of = partial(Stage, model, X, y, groups=groups, weights=weights)
-    stage = stage_of(np.arange(X.shape[1]))
+    stage = Stage(model, X, y, np.arange(X.shape[1]), groups=groups, weights=weights)
     given = fit_arguments(model, None, weights).get("sample_weight")  # it may decline them
     suits = LinearPath.suits(stage.fitted(), X) and (given is None or given.all())
     path = LinearPath(stage.fitted(), X, y, given) if suits else None
+
+    def stage_of(among: Indices, answer: Answer, gone: Indices, dropped: Indices) -> Stage:
+        return Stage(model, X, y, among, path, answer, gone, dropped, groups, weights)
+
     yield stage
     singly = sizes[0] - sizes[-1] == len(sizes) - 1
     done = 1
     while done < len(sizes):
         columns, criterion = stage.columns, stage.importance()
-        run = (
-            path.run_ahead(criterion, len(sizes) - done) if path and singly and stage.answer else []
-        )
-        live = np.ones(len(columns), dtype=bool)
-        for column, w, b in run:
-            live[column] = False
-            stage = stage_of(columns[live], path, (w, b), live.copy())
-            yield stage
-        if not run:
+        order = _none()
+        if path and singly and stage.answer:
+            order, w, b = path.run_ahead(criterion, len(sizes) - done)
+            for t, dropped in enumerate(columns[order, None]):
+                stage = stage_of(columns, (w[t], b[t]), order[: t + 1], dropped)
+                yield stage
+        if not len(order):
             kept = _survivors(criterion, sizes[done])
             if path is not None:
                 path.keep(kept)
-            stage = stage_of(columns[kept], path, path.solve() if path else None)
+            answer = path.solve() if path else None
+            stage = stage_of(columns[kept], answer, _none(), columns[~kept])
             yield stage
-        done += len(run) or 1
+        done += len(order) or 1
 
 
 def _survivors(criterion: Array, size: int) -> Mask:

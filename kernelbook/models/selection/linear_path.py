@@ -77,20 +77,20 @@ class LinearPath:
         answer = self._warm.solve(K)
         return None if answer is None else (self._gram.weights(answer[0]), answer[1] + self._level)
 
-    def run_ahead(self, criterion: Array, most: int) -> list[tuple[int, Array, Array]]:
+    def run_ahead(self, criterion: Array, most: int) -> tuple[Indices, Array, Array]:
         """Drop up to ``most`` columns singly, for much less than a ``solve`` each; perhaps none.
 
-        Return each column, with the w and b that follow. Columns are numbered as at the call, in w
+        Return their order, and w and b after each. Columns are numbered as at the call, in w
         too. The run ends before any column that is not the weakest of all, or that ties.
         """
         self._rest -= 1
         if self._rest > 0:
-            return []
+            return np.zeros(0, dtype=np.intp), np.zeros(0), np.zeros(0)
         chosen = np.argsort(criterion)[: self._candidates]
         order, c, b = self._warm.run_ahead(
             self._gram.K, self._gram.columns(chosen), min(most, _RUN)
         )
-        order, count = chosen[order], 0
+        order, count, w = chosen[order], 0, np.zeros(0)
         if len(order):
             w = self._gram.weights(c)
             before = np.vstack([criterion, np.einsum("tkj,tkj->tj", w[:-1], w[:-1])])
@@ -105,7 +105,7 @@ class LinearPath:
             kept[order[:count]] = False
             self._warm.adopt(count)
             self._gram.keep(kept)
-        return [(int(order[t]), w[t], b[t] + self._level) for t in range(count)]
+        return order[:count], w[:count], b[:count] + self._level
 
     def scores(self, X: Array, columns: Indices, w: Array, b: Array) -> Array:
         """Return each pair's score for new rows that hold just these columns."""

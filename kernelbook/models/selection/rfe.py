@@ -112,10 +112,10 @@ class RFE(Transformer, Selector):
             results = {"sizes_": np.array(sizes[::-1]), "cv_scores_": scores, "fold_scores_": table}
             sizes = sizes[: len(sizes) - first_best(scores)]
 
-        ranking = np.empty(X.shape[1], dtype=np.intp)
+        ranking = np.ones(X.shape[1], dtype=np.intp)
         stages = eliminate(self.model, X, data.y, sizes, data.groups, data.weights)
         for done, stage in enumerate(progress(stages, "Eliminating", len(sizes))):
-            ranking[stage.columns] = len(sizes) - done
+            ranking[stage.dropped] = len(sizes) - done + 1
         self._keep(
             stage.fitted(),
             selected_=stage.columns,

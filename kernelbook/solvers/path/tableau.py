@@ -119,12 +119,11 @@ class Tableau:
     def _approach(self, p: int, k: int) -> bool:
         """Move program p until no bound stands in the way of a pivot on k. False if stuck."""
         T, L, R, z = self._T[p], self._L[p], self._R[p], self._z[p]
-        used = slice(self._first[p], self._stop)
+        low, high, used = self._low[p], self._high[p], slice(self._first[p], self._stop)
         column = T[k] - L[used, k] @ R[used]
         while True:
             direction = column if z[k] < 0 else -column
-            slack = np.abs(np.where(direction > 0, self._high[p], self._low[p]) - z)
-            rates = np.abs(direction) / (slack + 1e-300)
+            rates = np.abs(direction / (np.where(direction > 0, high, low) - z))
             i = int(rates.argmax())
             if not rates[i] * abs(z[k]) > column[k]:
                 return True
