@@ -4,7 +4,8 @@ Regression keeps one coefficient a row, with ε|c| in the objective. So the resi
 r − ε above zero and r + ε below it, and a step stops at zero. For classification ε = 0.
 
 A step is over-relaxed: it goes past the pair's own optimum, which later steps tend to move further
-the same way. Any factor below 2 still lowers the objective.
+the same way. Any factor below 2 still lowers the objective. Where K is nearly diagonal they do not
+move it, so the factor grows from 1 with the similarity of the pair, 2Kᵢⱼ / (Kᵢᵢ + Kⱼⱼ).
 """
 
 from typing import Any
@@ -29,7 +30,7 @@ from kernelbook.solvers.large.gram import Gram, dense
 from kernelbook.validation import Array
 
 _STEP_COST = 40.0  # for each row, in the units of ``Gram.entry_cost``
-_RELAXATION = 1.4  # saves a fifth to two fifths of a hard problem's steps
+_MOST_RELAXATION = 1.4
 
 
 @inlined
@@ -164,7 +165,9 @@ def _improve(
         stop_j = 0.0 if c[j] > 0 and epsilon > 0 else box[j, 0]
         room_i, room_j = stop_i - c[i], c[j] - stop_j
         curvature = max(diagonal[i] + diagonal[j] - 2.0 * K[slots[i], j], flat)
-        step = min(_RELAXATION * (top - (r[j] + fall[j])) / curvature, min(room_i, room_j))
+        similarity = 1.0 - curvature / (diagonal[i] + diagonal[j])
+        relaxation = min(1.0 + 2.0 * max(similarity, 0.0), _MOST_RELAXATION)
+        step = min(relaxation * (top - (r[j] + fall[j])) / curvature, min(room_i, room_j))
         c[i] = stop_i if step == room_i else min(c[i] + step, stop_i)
         c[j] = stop_j if step == room_j else max(c[j] - step, stop_j)
         rise[i], fall[i] = _shifts(c[i], box[i, 0], box[i, 1], epsilon)
