@@ -27,6 +27,7 @@ PARTS = (
     "reference",
     "search",
     "slides",
+    "typesetting",
 )
 
 

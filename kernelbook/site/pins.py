@@ -11,6 +11,14 @@ MATHJAX = NpmPackage(
         "es5/tex-chtml.js",
         "es5/input/tex/extensions/*.js",  # Loaded on demand, by \boldsymbol for one.
         "es5/output/chtml/fonts/woff-v2/*.woff",
+        # The parts that the build runs, without a browser.
+        "es5/startup.js",
+        "es5/core.js",
+        "es5/adaptors/liteDOM.js",
+        "es5/input/tex.js",
+        "es5/output/chtml.js",
+        "es5/output/chtml/fonts/tex.js",
+        "es5/a11y/assistive-mml.js",
     ),
 )
 PYODIDE = NpmPackage(

@@ -13,6 +13,8 @@ from bs4.filter import SoupStrainer
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from kernelbook.site.typesetting import with_tex
+
 # A result gives away no answer, and quotes no tick, control or printed number.
 UNSEARCHED = (
     ".kb-hint, .kb-solution, .kb-card > :not(.kb-caption), .kb-figure > :not(.kb-caption), "
@@ -49,7 +51,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
         page, kept = Path(app.outdir) / f"{name}.html", folder / f"{name}.json"
         if not kept.exists() or kept.stat().st_mtime_ns <= page.stat().st_mtime_ns:
             kept.parent.mkdir(parents=True, exist_ok=True)
-            found = list(sections(page.read_text(encoding="utf-8")))
+            found = list(sections(with_tex(page.read_text(encoding="utf-8"))))
             kept.write_text(json.dumps(found), encoding="utf-8")
         found = json.loads(kept.read_bytes())
         index += [{"url": f"{name}.html", "page": found[0]["title"], **each} for each in found]
@@ -78,5 +80,5 @@ def choose_scripts(app: Sphinx, page: str, _: str, context: dict[str, Any], tree
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", configure)
-    app.connect("html-page-context", choose_scripts)
+    app.connect("html-page-context", choose_scripts, priority=700)  # After MathJax is dropped.
     app.connect("build-finished", write_index)

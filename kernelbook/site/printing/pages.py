@@ -9,6 +9,8 @@ from urllib.parse import quote, unquote
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
+from kernelbook.site.typesetting import with_tex
+
 BIBLIOGRAPHY = "bibliography"
 WORKED_REPORTS = ("report-concrete", "report-splice", "report-helmet")  # The projects' solutions.
 _FOR_SCREEN = (
@@ -59,7 +61,7 @@ class Page:
 
     @cached_property
     def html(self) -> str:
-        html = self.path.read_text(encoding="utf-8")
+        html = with_tex(self.path.read_text(encoding="utf-8"))
         return html[html.index('<article class="bd-article"') : html.rindex("</article>")]
 
     @cached_property

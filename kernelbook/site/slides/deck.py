@@ -64,8 +64,6 @@ def write(app: Sphinx, page: str, _: str, context: dict[str, Any], doctree: Any)
         "chapter": ".".join(map(str, builder.secnumbers.get("", ()))),
         "heading": app.env.titles[page].astext(),
         "runtime": next((each["data-runtime"] for each in scripts if "data-runtime" in each), ""),
-        "mathjax": app.config.mathjax3_config or {},
-        "mathjax_path": app.config.mathjax_path,
         "book": app.config.html_title,
         "author": "" if escape(app.config.author) in licence else app.config.author,
         "licence": licence,

@@ -26,11 +26,10 @@ export function keepLabelled(view) {
   label(view);
 }
 
-export async function mendPage() {
+export function mendPage() {
   // Its own words name it. The theme's label leaves some of them out.
   for (const search of document.querySelectorAll(".search-button-field")) search.ariaLabel = null;
   for (const entry of document.querySelectorAll(".citation-list > *")) entry.role = "listitem";
-  await window.MathJax?.startup?.promise;
   const observer = new ResizeObserver((entries) => {
     for (const { target } of entries) {
       if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;

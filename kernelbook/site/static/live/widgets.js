@@ -29,7 +29,7 @@ export class Widgets {
   async show(request, element, watch, fail) {
     const reply = await this.python.call("show", request);
     this.#watchers.set(reply.model, watch);
-    // ipywidgets asks MathJax 2 to typeset its labels. Ours is version 3, and they hold no TeX.
+    // ipywidgets asks MathJax 2 to typeset its labels. Homework has version 3, and they hold no TeX.
     if (window.MathJax) window.MathJax.Hub = { Queue() {} };
     this.#deliver(reply, fail);
     const model = await this.manager.get_model(reply.model);

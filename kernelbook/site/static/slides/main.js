@@ -54,7 +54,6 @@ for (const [label, sign, turn] of [["Previous", "‹", deck.prev], ["Next", "›
   document.querySelector(".kb-turn").append(button);
 }
 
-await window.MathJax.startup?.promise;
 await document.fonts.ready;
 // If their scripts do not load, the explorers stay stills.
 if (document.querySelector("script[data-runtime]")) await addExplorers().catch(reportError);
