@@ -8,10 +8,13 @@ const encode = (buffer) => {
   return btoa(String.fromCharCode(...new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
 };
 
+const PROMPT = 50; // Milliseconds. An answer that takes longer leaves its picture marked as stale.
+
 export class Widgets {
   #handlers = new Map();
   #watchers = new Map();
   #sent = 0;
+  #calls = 0; // Those that Python has yet to answer.
 
   static async start(progress) {
     const widgets = new Widgets();
@@ -27,18 +30,16 @@ export class Widgets {
 
   /** Draw an explorer in `element`. `watch` hears each new state, and `fail` any later fault. */
   async show(request, element, watch, fail) {
-    const reply = await this.python.call("show", request);
+    const view = { element, fail, late: new Set() };
+    const reply = await this.python.call("show", { ...request, drafts: true });
     this.#watchers.set(reply.model, watch);
     // ipywidgets asks MathJax 2 to typeset its labels. Homework has version 3, and they hold no TeX.
     if (window.MathJax) window.MathJax.Hub = { Queue() {} };
-    this.#deliver(reply, fail);
+    this.#deliver(reply, view);
+    this.#finish(reply, view);
     const model = await this.manager.get_model(reply.model);
     await this.manager.display_view(this.manager.create_view(model), element);
-    const set = async (state) => {
-      const restored = await this.python.call("restore", { model: reply.model, state });
-      this.#deliver(restored, fail);
-      return restored.fault;
-    };
+    const set = async (state) => (await this.#input("restore", { model: reply.model, state }, view)).fault;
     const svg = (credit) => this.svg({ model: reply.model, credit });
     return { state: reply.state, fault: reply.fault, set, svg };
   }
@@ -48,7 +49,33 @@ export class Widgets {
     return (await this.python.call("to_svg", request)).svg;
   }
 
-  #deliver({ messages }, fail) {
+  /** Give Python a change of the controls. Until it answers, the picture is of the old ones. */
+  async #input(name, request, view, answered) {
+    const mark = () => view.element.querySelector(".kb-card")?.toggleAttribute("data-stale", view.late.size > 0);
+    const timer = setTimeout(() => (view.late.add(timer), mark()), PROMPT);
+    try {
+      return await this.#call(name, request, view, answered);
+    } finally {
+      clearTimeout(timer);
+      if (view.late.delete(timer)) mark();
+    }
+  }
+
+  async #call(name, request, view, answered) {
+    this.#calls++;
+    const reply = await this.python.call(name, request).finally(() => this.#calls--);
+    this.#deliver(reply, view);
+    answered?.();
+    this.#finish(reply, view);
+    return reply;
+  }
+
+  /** Python works on a draft a step at a time, and only when no input is waiting. */
+  #finish({ unfinished }, view) {
+    if (unfinished && !this.#calls) this.#call("advance", {}, view).catch(view.fail);
+  }
+
+  #deliver({ messages }, view) {
     for (const message of messages) {
       if (message.type === "state") {
         this.#watchers.get(message.model)(message.state);
@@ -56,24 +83,21 @@ export class Widgets {
       }
       const id = message.content.comm_id;
       message.buffers = message.buffers.map(decode);
-      if (message.type === "comm_open") this.manager.handle_comm_open(this.#comm(id, fail), message);
+      if (message.type === "comm_open") this.manager.handle_comm_open(this.#comm(id, view), message);
       else if (message.type === "comm_msg") this.#handlers.get(id).then((take) => take(message));
     }
   }
 
-  #comm(id, fail) {
+  #comm(id, view) {
     let listen;
     this.#handlers.set(id, new Promise((resolve) => (listen = resolve)));
     const send = (data, callbacks, _metadata, buffers = []) => {
       // A widget sends one change at a time, and keeps only its newest until it hears "idle".
       // That is what stops a backlog. bqplot's running commentary on a drag would bypass it.
       if (data.content?.event !== "drag") {
-        this.python
-          .call("receive", { content: { comm_id: id, data }, buffers: buffers.map(encode) })
-          .then((reply) => {
-            this.#deliver(reply, fail);
-            callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
-          }, fail);
+        const request = { content: { comm_id: id, data }, buffers: buffers.map(encode) };
+        const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
+        this.#input("receive", request, view, idle).catch(view.fail);
       }
       return String(this.#sent++);
     };
