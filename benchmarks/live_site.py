@@ -23,7 +23,8 @@ new Worker("bare.js", { type: "module" }).onmessage = () => (window.ready = perf
 BARE_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(0);'
 # The most impatient reader goes straight to the first figure.
 WATCH_FOR_LIVE = """
-addEventListener("DOMContentLoaded", () => document.querySelector(".kb-explorer")?.scrollIntoView());
+const first = () => document.querySelector(".kb-explorer");
+addEventListener("DOMContentLoaded", () => first()?.scrollIntoView());
 new MutationObserver(() => {
   if (document.querySelector('.kb-explorer[data-state="live"]')) window.ready ??= performance.now();
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
@@ -90,9 +91,7 @@ def first_visits(site: Site) -> None:
 
 def second_visits(site: Site) -> None:
     """Each chapter in turn. Its size is that of the files which the front page did not fetch."""
-    chapters = [
-        path.stem for path in page_paths(find_root()) if str(chapter_number(path)).isdigit()
-    ]
+    chapters = [path.stem for path in page_paths(find_root()) if chapter_number(path)]
     page = new_tab(site)
     known = visit(site, page, "book/index").files
     visit(site, page, "bare/index")

@@ -24,7 +24,8 @@ TIMER = """() => {
   }));
   for (const type of ["mousemove", "mouseup", "keydown", "change"]) {
     addEventListener(type, (event) => {
-      if (type !== "change" || event.target.matches("select")) [input, first] = [event.timeStamp, null];
+      if (type === "change" && !event.target.matches("select")) return;
+      [input, first] = [event.timeStamp, null];
     }, true);
   }
   addEventListener("kb-change", () => (first ??= frame()));
@@ -56,7 +57,7 @@ def middle(element: Locator) -> tuple[float, float, float, float]:
 
 
 def inputs(explorer: Locator) -> Iterator[str]:
-    """Make each input in turn, and yield its control's name; or nothing, if it is not to be timed."""
+    """Make each input in turn. Yield its control's name, or nothing if it is not to be timed."""
     mouse, reset = explorer.page.mouse, explorer.get_by_role("button", name="Reset")
     for plane in explorer.locator(".bqplot").all():
         x, y, width, height = middle(plane)

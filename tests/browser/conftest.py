@@ -8,15 +8,16 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Thread
-from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
+from reader import watched_page
 
 from kernelbook.classroom.roots import find_root
 from kernelbook.site import vendor
@@ -39,7 +40,8 @@ NO_CHROMIUM = (
 def find_chromium(playwright):
     if setting := os.environ.get("KERNELBOOK_CHROMIUM"):
         return shutil.which(setting)
-    for name in ("chromium", "chromium-browser", "google-chrome"):
+    # The headless shell has no window to draw, which saves about three seconds a visit.
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
         if path := shutil.which(name):
             return path
     own = playwright.chromium.executable_path
@@ -62,36 +64,9 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Open pages with Playwright's context options, such as ``has_touch`` or ``viewport``.
-
-    ``page.blocked`` lists the requests to other hosts, and ``page.errors`` the logged errors.
-    """
-    contexts = []
-
-    def open_page(**options):
-        context = browser.new_context(
-            **{"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce", **options}
-        )
-        contexts.append(context)
-        page = context.new_page()
-        page.blocked, page.errors = [], []
-
-        def block(route):
-            page.blocked.append(route.request.url)
-            route.abort()
-
-        def log(message):
-            if message.type == "error":
-                page.errors.append(f"{message.text} ({message.location['url']})")
-
-        context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", block)
-        page.on("console", log)
-        page.on("pageerror", lambda error: page.errors.append(str(error)))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
+    """Open pages with Playwright's context options, such as ``has_touch`` or ``viewport``."""
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(watched_page(browser, **options))
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""What a reader does to an explorer on the site."""
+"""A reader's page, and what the reader does to an explorer on it."""
 
 import json
 import re
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -10,6 +11,29 @@ from playwright.sync_api import expect
 from kernelbook.site.browser import bridge
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@contextmanager
+def watched_page(browser, **options):
+    """``page.blocked`` lists the requests to other hosts, and ``page.errors`` the logged errors."""
+    defaults = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
+    with browser.new_context(**defaults | options) as context:
+        page = context.new_page()
+        page.blocked, page.errors = [], []
+
+        def block(route):
+            page.blocked.append(route.request.url)
+            route.abort()
+
+        def log(message):
+            if message.type == "error":
+                page.errors.append(f"{message.text} ({message.location['url']})")
+
+        # Playwright matches a pattern by itself. A function would bring every request to Python.
+        context.route(re.compile(r"^(?!\w+://127\.0\.0\.1[:/])"), block)
+        page.on("console", log)
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        yield page
 
 
 def find(page, name):
@@ -63,5 +87,4 @@ def expect_native_numbers(explorer):
 
 def unfold(page):
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    page.evaluate("window.MathJax?.startup?.promise")
     page.add_style_tag(content="* { transition: none !important; }")

@@ -62,7 +62,6 @@ def test_reading_does_not_pay_for_cells(site, page):
     assert [
         each for each in names if re.search("/cells/|chapter|codemirror|browser.cells", each)
     ] == []
-    names.discard("searchindex.js")  # It grows with the book.
     size = sum(len(gzip.compress((site.folder / each).read_bytes())) for each in names)
     assert 8e6 < size <= BYTES_WITHOUT_CELLS
 

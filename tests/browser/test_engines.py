@@ -60,7 +60,7 @@ class Reader:
     def open(self, url):
         self.driver.get(url)
         self.find("mjx-container")
-        self.run("return MathJax.startup.promise.then(() => document.fonts.ready).then(() => 1)")
+        self.run("return document.fonts.ready.then(() => 1)")
 
     def wake(self):
         self.reach(self.find(EXPLORER))

@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 from playwright.sync_api import expect
+from reader import watched_page
 
 from kernelbook.classroom.chapters import headings, is_chapter
 from kernelbook.classroom.roots import find_root
@@ -20,12 +21,29 @@ def test_lab_opens_on_the_front_page(page, lab):
     expect(page.locator(".jp-Notebook h1")).to_contain_text(title, timeout=PATIENCE)
 
 
+@pytest.fixture(scope="module")
+def window(browser, lab):
+    """One JupyterLab for all the notebooks, since it takes longer to load than they do."""
+    with watched_page(browser) as page:
+        page.goto(lab.notebook_url("index"))
+        expect(page.locator(".jp-Notebook h1")).to_be_visible(timeout=PATIENCE)
+        yield page
+
+
+OPEN_ALONE = """async (path) => {
+  for (const open of [...jupyterapp.shell.widgets("main")]) open.dispose();
+  const kernelPreference = { shouldStart: false, canStart: false };
+  await jupyterapp.commands.execute("docmanager:open", { path, kernelPreference });
+}"""
+
+
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_notebook_has_no_raw_markup(page, lab, name):
+def test_notebook_has_no_raw_markup(window, lab, name):
     cells = nbformat.read(lab.folder / f"{name}.ipynb", 4).cells
     sources = [cell.source for cell in cells if cell.cell_type == "markdown"]
-    page.goto(lab.notebook_url(name))
-    shown = page.locator(".jp-Notebook .jp-RenderedMarkdown")
+    window.evaluate(OPEN_ALONE, f"{name}.ipynb")
+    expect(window.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text(f"{name}.ipynb")
+    shown = window.locator(".jp-Notebook .jp-RenderedMarkdown")
     expect(shown).to_have_count(len(sources), timeout=PATIENCE)
     expect(shown.filter(has_text=re.compile(r"\S"))).to_have_count(len(sources), timeout=PATIENCE)
     raw = re.compile(r"\$[^$]+\$|:::|\{(eq|cite:\w)\}|\]\(|<details|\*\*\w+\*\*")
@@ -33,7 +51,7 @@ def test_notebook_has_no_raw_markup(page, lab, name):
     assert shown.locator("mjx-merror").all_text_contents() == []
     assert shown.locator("details").count() == sum(text.count("<details>") for text in sources)
     assert shown.locator("mjx-labels").count() == sum(text.count(r"\tag{") for text in sources)
-    assert page.blocked == []
+    assert window.blocked == []
 
 
 @pytest.mark.parametrize(

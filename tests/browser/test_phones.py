@@ -60,8 +60,7 @@ def tap_awake(explorer):
 def test_every_control_shares_the_screen_with_its_figure(site, open_page):
     """A still has the boxes of its live view, which test_live.py holds it to."""
     page = open_page(**SMALL)
-    for unneeded in ("**/_static/python/**", "**/mathjax/**"):
-        page.context.route(unneeded, lambda route: route.abort())
+    page.context.route("**/_static/python/**", lambda route: route.abort())
     page.add_init_script("Element.prototype.requestFullscreen = undefined")  # As on an iPhone.
     faults, names = [], set()
     for path in sorted((site.folder / "book").glob("*.html")):
@@ -80,7 +79,6 @@ def test_every_control_shares_the_screen_with_its_figure(site, open_page):
 def test_a_link_says_that_its_state_is_to_come_and_back_keeps_a_setting(site, open_page):
     page = open_page(**SMALL)
     page.goto(linked(site, "kernel-trick", "lifted_rings", '{"lift": 0.5}'))
-    page.evaluate("MathJax.startup.promise")
     rings = find(page, "lifted_rings")
     expect(rings.get_by_text("not yet the link's setting")).to_be_in_viewport(ratio=1)
     assert native(tap_awake(rings)).state["lift"] == 0.5

@@ -24,7 +24,7 @@ FIGURES = ".kb-figure, .kb-explorer"
 
 def visit(page, site, name):
     page.goto(site.page_url(name))
-    page.evaluate("window.MathJax?.startup?.promise.then(() => document.fonts.ready)")
+    page.evaluate("document.fonts.ready")
 
 
 def test_the_build_gives_no_warning(site):
@@ -52,7 +52,7 @@ def test_page_shows_its_mathematics_with_no_other_host_and_no_dead_link(page, si
     links = page.eval_on_selector_all("article a[href], nav a[href]", "as => as.map(a => a.href)")
     internal = [link for link in links if urlsplit(link).hostname == "127.0.0.1"]
     assert internal
-    for link in internal:
+    for link in set(internal):
         assert link.startswith(site.url)
         path, _, anchor = link.removeprefix(site.url).partition("#")
         html = (site.folder / path).read_text(encoding="utf-8")
