@@ -81,11 +81,12 @@ def test_chapter_fits_a_dark_phone(open_page, site, name):
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_exercises_unfold_without_javascript(open_page, site, name):
+def test_formulas_show_and_exercises_unfold_without_javascript(open_page, site, name):
     blocks = read_chapter(PAGES[name]).blocks
     ids = [b.argument for b in blocks if isinstance(b, Directive) and b.name == "exercise"]
     page = open_page(java_script_enabled=False)
     page.goto(site.page_url(name))
+    assert page.locator("article .math:not(:has(mjx-math))").count() == 0
     boxes = page.locator(".kb-exercise").all()
     assert [box.get_attribute("data-id") for box in boxes] == ids
     for box, exercise_id in zip(boxes, ids, strict=True):

@@ -8,13 +8,16 @@ const encode = (buffer) => {
   return btoa(String.fromCharCode(...new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
 };
 
-const PROMPT = 50; // Milliseconds. An answer that takes longer leaves its picture marked as stale.
+// In milliseconds.
+const PROMPT = 50; // An answer that takes longer leaves its picture marked as stale.
+const REST = 100; // A step of a draft would hold up the next input, so the first waits for the hand to rest.
 
 export class Widgets {
   #handlers = new Map();
   #watchers = new Map();
   #sent = 0;
-  #calls = 0; // Those that Python has yet to answer.
+  #inputs = 0; // Those that Python has yet to answer.
+  #nextStep = null;
 
   static async start(progress) {
     const widgets = new Widgets();
@@ -36,7 +39,6 @@ export class Widgets {
     // ipywidgets asks MathJax 2 to typeset its labels. Homework has version 3, and they hold no TeX.
     if (window.MathJax) window.MathJax.Hub = { Queue() {} };
     this.#deliver(reply, view);
-    this.#finish(reply, view);
     const model = await this.manager.get_model(reply.model);
     await this.manager.display_view(this.manager.create_view(model), element);
     const set = async (state) => (await this.#input("restore", { model: reply.model, state }, view)).fault;
@@ -50,29 +52,31 @@ export class Widgets {
   }
 
   /** Give Python a change of the controls. Until it answers, the picture is of the old ones. */
-  async #input(name, request, view, answered) {
+  async #input(name, request, view) {
     const mark = () => view.element.querySelector(".kb-card")?.toggleAttribute("data-stale", view.late.size > 0);
     const timer = setTimeout(() => (view.late.add(timer), mark()), PROMPT);
-    try {
-      return await this.#call(name, request, view, answered);
-    } finally {
+    clearTimeout(this.#nextStep);
+    this.#inputs++;
+    const reply = await this.python.call(name, request).finally(() => {
+      this.#inputs--;
       clearTimeout(timer);
       if (view.late.delete(timer)) mark();
-    }
-  }
-
-  async #call(name, request, view, answered) {
-    this.#calls++;
-    const reply = await this.python.call(name, request).finally(() => this.#calls--);
+    });
     this.#deliver(reply, view);
-    answered?.();
-    this.#finish(reply, view);
+    this.#continueDraft(reply, view, REST);
     return reply;
   }
 
-  /** Python works on a draft a step at a time, and only when no input is waiting. */
-  #finish({ unfinished }, view) {
-    if (unfinished && !this.#calls) this.#call("advance", {}, view).catch(view.fail);
+  /** Python finishes a draft one step at a time, while no input is waiting. */
+  #continueDraft({ unfinished }, view, pause) {
+    clearTimeout(this.#nextStep);
+    if (!unfinished || this.#inputs) return;
+    const step = async () => {
+      const reply = await this.python.call("advance", {});
+      this.#deliver(reply, view);
+      this.#continueDraft(reply, view, 0);
+    };
+    this.#nextStep = setTimeout(() => step().catch(view.fail), pause);
   }
 
   #deliver({ messages }, view) {
@@ -97,7 +101,7 @@ export class Widgets {
       if (data.content?.event !== "drag") {
         const request = { content: { comm_id: id, data }, buffers: buffers.map(encode) };
         const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
-        this.#input("receive", request, view, idle).catch(view.fail);
+        this.#input("receive", request, view).then(idle, view.fail);
       }
       return String(this.#sent++);
     };
