@@ -36,6 +36,11 @@ def watched_page(browser, **options):
         yield page
 
 
+def appear(locator):
+    """Wait until it is visible. Until then, `expect` would describe the whole page at each look."""
+    locator.wait_for(timeout=60_000)
+
+
 def find(page, name):
     return page.locator(f'.kb-explorer[data-explorer="{name}"]').first
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import nbformat
-from playwright.sync_api import expect
+from reader import appear
 
 
 def box_of(page, id):
@@ -21,7 +21,7 @@ def type_code(box, code):
 
 def check(box):
     box.get_by_role("button", name="Check").click()
-    expect(box.locator(".kb-verdict:not(.kb-stale) .kb-feedback[data-status]")).to_be_visible()
+    appear(box.locator(".kb-verdict:not(.kb-stale) .kb-feedback[data-status]"))
     return box.locator(".kb-verdict").inner_text()
 
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from reader import (
     PHONE,
+    appear,
     drag,
     expect_a_point_at,
     expect_native_numbers,
@@ -91,7 +92,7 @@ def test_a_page_goes_live_in_place_is_accessible_and_answers_its_controls(
     unfold(page)
     for editor in page.locator(".kb-code").all():
         editor.scroll_into_view_if_needed()
-        expect(editor.locator(".cm-content")).to_be_visible()
+        appear(editor.locator(".cm-content"))
     colours = {"runOnly": ["color-contrast", "link-in-text-block"]}  # All that a theme changes.
     for theme, rules in (("dark", colours), ("light", {})):
         page.emulate_media(color_scheme=theme)
