@@ -398,3 +398,17 @@ def test_a_bad_file_is_refused_with_its_cause(site, page, tmp_path):
     choose(page, tmp_path / "a.ipynb.txt")  # As Notepad saves it.
     expect(page.locator(".kb-cells h1")).to_contain_text("exercises")
     assert page.errors == []
+
+
+def test_work_kept_in_version_1_opens_whole(site, open_page, tmp_path):
+    """The file is Playwright's dump of IndexedDB, after an answer, its check and an added cell."""
+    kept = json.loads((Path(__file__).parent / "format-1" / "homework.json").read_bytes())
+    origin = {"origin": site.url.split("/courses")[0], "localStorage": [], "indexedDB": kept}
+    page = open_page(storage_state={"cookies": [], "origins": [origin]})
+    page.goto(site.page_url("homework"))
+    button(page, "Continue").click()
+    expect(verdict(cell_of(page, "margin"))).to_contain_text("Correct")
+    assert run(page.locator(".kb-notebook-cell:has(.kb-cell)").nth(1)) == "['1', '2', '3']"
+    page.get_by_label("Your name").fill("Zoë")
+    code = "\n".join(cell.source for cell in nbformat.read(download(page, tmp_path), 4).cells)
+    assert "# größe" in code and "np.linalg.norm(w)" in code
