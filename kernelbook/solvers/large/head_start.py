@@ -1,12 +1,14 @@
 """The first steps of many problems of one block each, taken ahead of time on other threads.
 
-About half of such a fit is Python, which threads cannot share. The other half is the compiled SMO
-and the scores that check it, which can run while Python certifies the problem before it.
+About half of such a fit is Python, which threads cannot share. The other half is one call of the
+compiled SMO, which can run while Python certifies the problem before it. Giving a thread any more
+than that call loses, since it then contends for the interpreter.
 """
 
 import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import cast
 
@@ -41,18 +43,12 @@ def head_starts(problems: Iterable[Problem | None], tol: float) -> Iterator[Begu
 
 
 def _search(problem: Problem, tol: float) -> Callable[[], Begun]:
-    """Do what is mostly Python, and return the rest."""
+    """Do all that needs Python, and return the rest."""
     from kernelbook.solvers.large.compiled.steps import KernelCache
 
     K, c = cast(Gram, problem.K), problem.start()
     if (single := single_precision(problem, K, tol)) is None:
         return lambda: (problem, Solution(c, 0.0))
     r, box = problem.target.copy(), np.column_stack([problem.lower, problem.upper])
-    cache = KernelCache(single)
-
-    def search() -> Begun:
-        steps = cache.improve(r, c, box, 0.0, _AIM * tol, _SWEEPS * len(c))
-        problem.scores(c)  # which the problem keeps
-        return problem, Solution(c, 0.0, solver="block-smo", n_iter=steps)
-
-    return search
+    improve = partial(KernelCache(single).improve, r, c, box, 0.0, _AIM * tol, _SWEEPS * len(c))
+    return lambda: (problem, Solution(c, 0.0, solver="block-smo", n_iter=improve()))
