@@ -89,7 +89,8 @@ class User:
         return done.stdout + done.stderr
 
     def install(self, *requirements: str) -> None:
-        self.run("pip", "install", "--constraint", self.constraints, *requirements)
+        # Compiling every module, used or not, would be half of the time.
+        self.run("pip", "install", "--no-compile", "--constraint", self.constraints, *requirements)
 
     def visit(self, *arguments: str) -> bytes:
         """Start a server, fetch the first address on this computer that it prints, and end it."""
@@ -160,7 +161,7 @@ def check_course(user: User) -> None:
 
 def check_colab(user: User) -> None:
     """With Colab's versions in place, let a notebook's first cell install the package."""
-    user.install("--no-compile", "--requirement", str(user.constraints), "pytest")
+    user.install("--requirement", str(user.constraints), "pytest")
     before = set(user.run("pip", "freeze").splitlines())
     test = [sys.executable, "-m", "pytest", "-q", "tests/browser/test_classic_notebook.py"]
     env = {**os.environ, "KERNELBOOK_COLAB_PYTHON": str(user.bin / "python")}
