@@ -61,7 +61,7 @@ def execute(app: Sphinx, notebook: NotebookNode, **options: Any) -> Any:
 
 
 def _run(notebook: NotebookNode, own: bool, **options: Any) -> Any:
-    """Run a chapter for MyST-NB, which has no setting for either thing that this adds.
+    """Run a chapter for MyST-NB, which has no setting for what this adds.
 
     The kernel's traffic is encrypted, since it prints a warning otherwise. And each cell's
     metadata gets its record from `recording`, under the key ``kernelbook``.
@@ -69,6 +69,7 @@ def _run(notebook: NotebookNode, own: bool, **options: Any) -> Any:
     A course's `own` page runs with a copy of its public files, so it can use nothing that a reader
     will lack. The book's pages run without the course, since all courses share their outputs.
     """
+    options["shutdown_kernel"] = "immediate"  # Closing its sockets, a kernel may print an error.
     if zmq.has("curve"):
         options["config"] = JupyterConfig({"KernelManager": {"transport_encryption": "auto"}})
     with TemporaryDirectory() as folder, TemporaryDirectory() as home:

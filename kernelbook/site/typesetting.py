@@ -16,9 +16,9 @@ from sphinx.application import Sphinx
 from kernelbook.classroom.sources import BookError
 from kernelbook.site import vendor
 
-# The start of an element of the class "math", with any number; then its TeX, in its delimiters.
+# The start of an element of the class "math", with any anchors and number; then its TeX.
 _FORMULA = re.compile(
-    r'(<(?:span|div) class="(?:\w+ )*math[ "][^>]*>\s*(?:<span class="eqno">.*?</span>)?)'
+    r'(<(?:span|div) class="(?:\w+ )*math[ "][^>]*>(?:\s*<span [^\n]*?</span>)*)'
     r"(\\[(\[][^<]*)"
 )
 _TYPESET = re.compile(r'<mjx-container data-tex="([^"]*)".*?</mjx-container>', re.DOTALL)

@@ -29,6 +29,7 @@ def test_ticking_a_feature_refits_and_rewrites_the_code(lab, open_page):
 
     card.get_by_role("checkbox", name="x199").press("Space")
     expect(card.locator(".kb-appendix pre")).to_contain_text('"x199"]')
+    expect(score).not_to_have_text("working…")
     assert float(score.inner_text()) > 0.9
     expect(card.locator(".kb-boxes code").first).to_have_text(NAME)
     card.get_by_role("button", name="Tick none").click()

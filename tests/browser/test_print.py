@@ -19,6 +19,7 @@ from kernelbook.classroom.roots import find_root
 from kernelbook.site.printing import command, engine, offer
 from kernelbook.site.printing.document import Edition
 from kernelbook.site.printing.marker import marker
+from kernelbook.site.typesetting import with_tex
 
 ADDRESS = "https://example.org/kernels"
 TEXT_WIDTH = 442
@@ -93,7 +94,7 @@ def book(browser, site, tmp_path_factory):
 def article(site, name):
     html = (site.folder / "book" / f"{name}.html").read_text(encoding="utf-8")
     html = re.sub(r'<div class="kb-plot".*?</div>', "", html[html.index("<article") :], flags=re.S)
-    return BeautifulSoup(html, "html.parser").article
+    return BeautifulSoup(with_tex(html), "html.parser").article
 
 
 def check_content(book, page):

@@ -38,7 +38,6 @@ def test_each_result_is_a_section_with_the_word_in_a_page_that_fits(site, open_p
 
     results.locator("> a[href*=calibration]").first.tap()
     page.wait_for_url("**/calibration.html#*")
-    page.evaluate("MathJax.startup.promise")
     heading = page.locator(":target > :is(h2, h3)")
     expect(heading).to_contain_text("Platt")
     expect(heading).to_be_in_viewport()

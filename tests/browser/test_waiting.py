@@ -33,7 +33,7 @@ def test_a_draft_is_finished_for_the_last_of_several_inputs(site, page):
     page.add_init_script(HOLD)
     page.goto(site.page_url("workbench"))
     explorer = wake(find(page, "penguin_workbench"))
-    slider = explorer.get_by_role("slider", name="C", exact=True)
+    slider = explorer.get_by_role("slider", name="C, or ridge")
     explorer.evaluate("e => e.addEventListener('kb-change', hold, { once: true })")
     slider.press("ArrowLeft")
     expect(explorer.locator(".kb-draft")).to_contain_text("working…")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from kernelbook.classroom.sources import PACKAGE, BookError
 from kernelbook.site.build import build
@@ -23,6 +24,9 @@ def test_plain_jupyter_book_runs_a_new_chapter_again_when_the_library_changes(sc
     site = root / "_build" / "html"
     shutil.copytree(PACKAGE, root / "kernelbook")
     scratch_book.add("new", "# New" + cell("from kernelbook.probe import WORD\nprint(WORD)"))
+    settings = yaml.safe_load((root / "_config.yml").read_bytes())
+    settings["sphinx"]["config"]["kernelbook_live"] = False  # Each new library would be packed.
+    (root / "_config.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
     jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     for word in ("aardvark", "zebra"):
         (root / "kernelbook" / "probe.py").write_text(f"WORD = {word!r}", encoding="utf-8")

@@ -28,6 +28,8 @@ def test_formulas_are_typeset_once_with_the_books_macros_and_keep_their_tex(scra
     config["sphinx"]["config"]["mathjax3_config"]["tex"] = {"macros": {"R": r"\mathbb{R}"}}
     settings.write_text(yaml.safe_dump(config), encoding="utf-8")
     scratch_book.add("a", FIRST)
+    anchors = scratch_book.root / "book" / "anchors.yml"
+    anchors.write_text("a: {equation-earlier: equation-w}", encoding="utf-8")
     scratch_book.add("b", "# Second\n\n$\\mine$")
     site = build(scratch_book.root, live=False)
     first, second = ((site / "book" / f"{n}.html").read_text(encoding="utf-8") for n in "ab")
