@@ -1,7 +1,12 @@
 """What the page does while Python works: a late picture, a draft, and the next page's start."""
 
 from playwright.sync_api import expect
-from reader import PHONE, expect_native_numbers, find, wake
+from reader import PHONE, drag, expect_a_point_at, expect_native_numbers, find, native, wake
+from student import box_of, check
+
+from kernelbook import exercise
+
+TWO_SUPPORTS = "max-margin/two-supports"
 
 # Between `hold()` and `release()`, nothing that the page sends reaches Python.
 HOLD = """const post = Worker.prototype.postMessage;
@@ -62,3 +67,16 @@ def test_python_starts_with_the_page_only_once_it_has_been_downloaded(site, page
     page.goto(site.page_url("duality"), wait_until="networkidle")
     assert page.workers == []
     assert page.errors == []
+
+
+def test_a_live_widget_is_checked_by_its_own_python(site, page):
+    page.goto(site.page_url("max-margin"))
+    widget, box = wake(find(page, TWO_SUPPORTS)), box_of(page, TWO_SUPPORTS)
+    assert check(box).startswith("Not attempted")
+    for start, end, heading in [((4, 1), (3.9, 1.1), "Not yet"), ((3.9, 1.1), (2, 1.6), "Correct")]:
+        drag(widget, start, end)
+        expect_a_point_at(widget, "points", end, within=0.04)
+        verdict = check(box)
+        assert verdict.startswith(heading)
+        assert exercise(TWO_SUPPORTS).check(native(widget).state).message in verdict
+    assert (len(page.workers), page.errors) == (1, [])

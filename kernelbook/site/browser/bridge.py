@@ -126,6 +126,13 @@ def advance(_: str) -> str:
     return _reply()
 
 
+def check(request: str) -> str:
+    """Check a widget exercise's answer. No reader's code runs, so it needs no second Python."""
+    from kernelbook.site.browser import answers
+
+    return answers.check(request)
+
+
 def to_svg(request: str) -> str:
     """The `html` of a figure, or else the live explorer `model` as it is now, with its `credit`."""
     asked = json.loads(request)

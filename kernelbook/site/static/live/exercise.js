@@ -1,6 +1,6 @@
 // One exercise on the page: its answer, its check and its feedback.
 import { button, make } from "./dom.js";
-import { frugal } from "./explorer.js";
+import { explorers, frugal } from "./explorer.js";
 import { inputs } from "./inputs.js";
 import { Kernel } from "./kernel.js";
 import { stoppable } from "./stoppable.js";
@@ -72,7 +72,7 @@ export class Exercise {
     if (!store.save(this.id, answer)) this.#say(UNSAVED);
     else this.feedback.classList.add("kb-stale");
     this.#unsettleOthers();
-    if (!frugal && !this.box.dataset.verdicts) kernel.start();
+    if (!frugal && ["code", "number"].includes(this.box.dataset.input)) kernel.start();
   }
 
   #unsettleOthers() {
@@ -115,6 +115,8 @@ export class Exercise {
   async #verdict(answer, cells, { progress, signal }) {
     const { verdicts } = this.box.dataset;
     if (verdicts) return JSON.parse(verdicts)[answer ?? ""];
+    const figure = explorers.find(({ element }) => element.dataset.explorer === this.id);
+    if (figure?.element.dataset.state === "live") return figure.live.check(answer);
     const options = { progress: (share) => progress(share ?? "Checking…"), signal, seconds: 15 };
     return kernel.call("check", { id: this.id, answer, cells }, options);
   }

@@ -9,6 +9,11 @@ const notebooks = new URL("../notebooks/", import.meta.url);
 const chapterAt = (url) => new URL(url).pathname.split("/").pop().replace(".html", "") || "index";
 const passed = (ids) => ids.filter((id) => load(id)?.verdict?.status === "passed").length;
 
+/** Each move of a widget's point saves its answer, and should not have the page laid out again. */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function summary(chapter, ids) {
   const count = make("p", { role: "status" });
   const fail = (error) => count.replaceChildren(`The download failed: ${error.message}`);
@@ -23,7 +28,7 @@ function summary(chapter, ids) {
   const work = make("aside", properties, count, make("p", {}, words), form);
   document.querySelector("article").append(work);
   if (!ids.length) return () => (work.hidden = !edits().length);
-  return () => count.replaceChildren(`${passed(ids)} of ${ids.length} exercises are right.`);
+  return () => write(count, `${passed(ids)} of ${ids.length} exercises are right.`);
 }
 
 function badge(link, ids) {
@@ -31,7 +36,7 @@ function badge(link, ids) {
   return () => {
     const right = passed(ids);
     element.hidden = !ids.some(load);
-    element.textContent = right === ids.length ? "✓" : `${right}/${ids.length}`;
+    write(element, right === ids.length ? "✓" : `${right}/${ids.length}`);
     element.ariaLabel = `${right} of ${ids.length} exercises right`;
   };
 }

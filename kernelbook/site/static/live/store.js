@@ -9,7 +9,7 @@ const unsaved = new Map(); // What the browser refused to keep lasts until the p
 function parse(text) {
   try {
     const record = JSON.parse(text);
-    return record.version === VERSION ? record : null;
+    return record?.version === VERSION ? record : null;
   } catch {
     return null;
   }

@@ -8,6 +8,10 @@ const encode = (buffer) => {
   return btoa(String.fromCharCode(...new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
 };
 
+/** bqplot reports where the pointer is. No explorer listens, and each report would delay a move. */
+const isCommentary = ({ content, state }) =>
+  ["drag", "hover"].includes(content?.event) || `${Object.keys(state ?? {})}` === "hovered_point";
+
 // In milliseconds.
 const PROMPT = 50; // An answer that takes longer leaves its picture marked as stale.
 const REST = 100; // A step of a draft would hold up the next input, so the first waits for the hand to rest.
@@ -43,7 +47,8 @@ export class Widgets {
     await this.manager.display_view(this.manager.create_view(model), element);
     const set = async (state) => (await this.#input("restore", { model: reply.model, state }, view)).fault;
     const svg = (credit) => this.svg({ model: reply.model, credit });
-    return { state: reply.state, fault: reply.fault, set, svg };
+    const check = (answer) => this.python.call("check", { id: request.explorer, answer });
+    return { state: reply.state, fault: reply.fault, set, svg, check };
   }
 
   /** A standalone SVG, with its `credit`, of a figure's `html` or of the live explorer `model`. */
@@ -97,12 +102,11 @@ export class Widgets {
     this.#handlers.set(id, new Promise((resolve) => (listen = resolve)));
     const send = (data, callbacks, _metadata, buffers = []) => {
       // A widget sends one change at a time, and keeps only its newest until it hears "idle".
-      // That is what stops a backlog. bqplot's running commentary on a drag would bypass it.
-      if (data.content?.event !== "drag") {
-        const request = { content: { comm_id: id, data }, buffers: buffers.map(encode) };
-        const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
-        this.#input("receive", request, view).then(idle, view.fail);
-      }
+      // That is what stops a backlog.
+      const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
+      const request = { content: { comm_id: id, data }, buffers: buffers.map(encode) };
+      if (isCommentary(data)) queueMicrotask(idle);
+      else this.#input("receive", request, view).then(idle, view.fail);
       return String(this.#sent++);
     };
     return { comm_id: id, send, on_msg: listen, on_close() {}, close() {} };
