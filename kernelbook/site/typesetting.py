@@ -18,7 +18,7 @@ from kernelbook.site import vendor
 
 # The start of an element of the class "math", with any anchors and number; then its TeX.
 _FORMULA = re.compile(
-    r'(<(?:span|div) class="(?:\w+ )*math[ "][^>]*>(?:\s*<span [^\n]*?</span>)*)'
+    r'(<(?:span|div) class="(?:\w+ )*math[ "][^>]*>(?:\s*<span [^\n]*?</span>)*\s*)'
     r"(\\[(\[][^<]*)"
 )
 _TYPESET = re.compile(r'<mjx-container data-tex="([^"]*)".*?</mjx-container>', re.DOTALL)

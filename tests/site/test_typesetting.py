@@ -12,6 +12,8 @@ FIRST = r"""# First, with $\gamma$
 Inline $a < b$, a macro $\R$, one of the page's own $\def\mine{z}\mine$, and `\(code\)`.
 
 $$\boldsymbol{w} = \begin{pmatrix} 1 & "2" \end{pmatrix}$$ (w)
+
+$$u$$
 """
 
 
@@ -33,7 +35,7 @@ def test_formulas_are_typeset_once_with_the_books_macros_and_keep_their_tex(scra
     scratch_book.add("b", "# Second\n\n$\\mine$")
     site = build(scratch_book.root, live=False)
     first, second = ((site / "book" / f"{n}.html").read_text(encoding="utf-8") for n in "ab")
-    assert mathml(first) == ["γ", "a<b", "R", "z", 'w=(1"2")']
+    assert mathml(first) == ["γ", "a<b", "R", "z", 'w=(1"2")', "u"]
     assert 'mathvariant="double-struck">R' in first and 'mathvariant="bold-italic">w' in first
     assert mathml(second) == [r"\mine"]
     assert not re.search(r"<script[^>]*mathjax|window\.MathJax", first)
