@@ -13,7 +13,7 @@ from kernelbook.classroom.roots import find_root
 from kernelbook.classroom.sources import page_paths
 from kernelbook.site import pins, vendor
 
-FIRST_VISITS = 7
+FIRST_VISITS = 3
 READING = (
     3000  # Milliseconds on each page, in which the browser may keep the code that it compiled.
 )
