@@ -1,13 +1,23 @@
-"""What the tests do to the hard-margin explorer, in any Jupyter."""
+"""What the tests do in Jupyter: run a cell, and work the hard-margin explorer."""
 
 import re
 
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from sklearn.svm import SVC
 
 from kernelbook.drawing.margins import POINTS
+
+
+def run_in_a_new_notebook(page, lab, name, source):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel)
+    nbformat.write(notebook, lab.folder / f"{name}.ipynb")
+    page.goto(lab.notebook_url(name))
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+    page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
 
 
 def pixel(card, x, y):

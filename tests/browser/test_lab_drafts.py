@@ -1,6 +1,6 @@
 """In a real JupyterLab, no picture passes for the result of controls that it has not answered."""
 
-import nbformat
+from jupyter_steps import run_in_a_new_notebook
 from playwright.sync_api import expect
 
 SOURCE = """\
@@ -33,12 +33,7 @@ Explorer(draw, controls, title="Slow", caption="")()"""
 
 def test_a_late_a_drafted_and_a_failed_picture_each_say_so(lab, open_page):
     page = open_page(viewport={"width": 1280, "height": 1700})
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SOURCE)], metadata=kernel)
-    nbformat.write(notebook, lab.folder / "slow.ipynb")
-    page.goto(lab.notebook_url("slow"))
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
-    page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
+    run_in_a_new_notebook(page, lab, "slow", SOURCE)
     card = page.locator(".kb-card.jupyter-widgets")
     plot, value = card.locator(".kb-plot"), card.locator(".kb-readout b")
     expect(value).to_have_text("1")

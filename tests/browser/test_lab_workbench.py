@@ -1,6 +1,6 @@
 """The workbench on a wide DataFrame, in a real JupyterLab."""
 
-import nbformat
+from jupyter_steps import run_in_a_new_notebook
 from playwright.sync_api import expect
 
 NAME = "<b>$a$</b> & \\(b\\)"
@@ -14,12 +14,7 @@ explorers.workbench(frame, target="y", features=[{NAME!r}])"""
 
 def test_ticking_a_feature_refits_and_rewrites_the_code(lab, open_page):
     page = open_page(viewport={"width": 1280, "height": 1700})
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SOURCE)], metadata=kernel)
-    nbformat.write(notebook, lab.folder / "own.ipynb")
-    page.goto(lab.notebook_url("own"))
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
-    page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
+    run_in_a_new_notebook(page, lab, "own", SOURCE)
     card = page.locator(".kb-card")
     expect(card.get_by_role("checkbox")).to_have_count(200)
     expect(card.get_by_role("checkbox", name=NAME, exact=True)).to_be_checked()
