@@ -89,7 +89,7 @@ class User:
         return done.stdout + done.stderr
 
     def install(self, *requirements: str) -> None:
-        # Compiling every module, used or not, would be half of the time.
+        # Most modules are never imported, so need no compiling.
         self.run("pip", "install", "--no-compile", "--constraint", self.constraints, *requirements)
 
     def visit(self, *arguments: str) -> bytes:
