@@ -29,6 +29,22 @@ def test_the_full_screen_has_large_type_and_still_drags_true(site, open_page):
     assert page.errors == []
 
 
+@pytest.mark.parametrize("presses", [2, 4])
+def test_leaving_before_the_screen_is_granted_gives_it_back(site, page, presses):
+    page.context.route("**/_static/python/**", lambda route: route.abort())
+    page.goto(site.page_url("max-margin"))
+    explorer = find(page, "max_margin")
+    explorer.get_by_role("button", name="Full screen").evaluate(
+        """(button, presses) => new Promise((granted) => {
+          document.addEventListener("fullscreenchange", () => granted());
+          while (presses--) button.click();
+        })""",
+        presses,
+    )
+    page.wait_for_function("!document.fullscreenElement")
+    expect(explorer).not_to_contain_class("kb-large")
+
+
 def test_every_picture_fits_a_projector_in_large_type(site, open_page):
     page = open_page(viewport={"width": 1920, "height": 1080})
     page.context.route("**/_static/python/**", lambda route: route.abort())  # The stills will do.
@@ -38,12 +54,13 @@ def test_every_picture_fits_a_projector_in_large_type(site, open_page):
         page.goto(url)
         explorer = page.locator(url[url.index("#") :])
         explorer.get_by_role("button", name="Full screen").click()
-        expect(explorer).to_contain_class("kb-large")
+        page.wait_for_function("document.fullscreenElement?.matches('.kb-large')")
         legend = explorer.locator(".kb-legend").first
         bottom, zoom = legend.evaluate("e => [e.getBoundingClientRect().bottom, e.currentCSSZoom]")
         if bottom > 1080 or zoom < 1.8:
             faults.append((url, bottom, zoom))
         explorer.get_by_role("button", name="Leave full screen").click()
+        page.wait_for_function("!document.fullscreenElement")
     assert faults == []
 
 

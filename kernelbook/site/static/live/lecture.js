@@ -58,7 +58,10 @@ function fullScreen(explorer) {
     if (on) explorer.wake();
   };
   toggle.onclick = () => set(!large());
-  element.onfullscreenchange = () => document.fullscreenElement || set(false);
+  element.onfullscreenchange = () => {
+    if (document.fullscreenElement !== element) set(false);
+    else if (!large()) document.exitFullscreen(); // The reader left before the screen was granted.
+  };
   addEventListener("keydown", (event) => event.key === "Escape" && set(false));
   addEventListener("resize", fit);
   return toggle;
